@@ -19,7 +19,7 @@ mv "$work"/* "$folder"
 
 [ -z "$(find "$folder" -type l)" ] || fail "it holds links"
 for file in bin/envtune.exe libexec/envtune/envtune-probe.exe libexec/envtune/envtune-trace.exe \
-  libexec/envtune/envtune-bench-opencl.exe README.md docs/windows.md share/envtune/knowledge/hip.json share/powershell/envtune.ps1; do
+  libexec/envtune/envtune-bench-opencl.exe README.md docs/recipes/windows.md share/envtune/knowledge/hip.json share/powershell/envtune.ps1; do
   [ -s "$folder/$file" ] || fail "$file is missing"
 done
 

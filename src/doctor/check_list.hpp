@@ -1,8 +1,8 @@
 #pragma once
 
 // Every check, in the order in which they run: its function in checks/, then the kinds of finding that it is
-// the first to report. These become the enum Check, and docs/doctor.md describes each. Where two checks can
-// see one fault, the one that knows more about it comes first.
+// the first to report. These become the enum Check, and docs/reference/doctor.md describes each. Where two
+// checks can see one fault, the one that knows more about it comes first.
 #define ENVTUNE_CHECKS(X)                                                          \
   X(check_container, container)                                                    \
   X(check_container_driver, driver_capability)                                     \

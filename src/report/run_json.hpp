@@ -5,7 +5,7 @@
 
 namespace envtune {
 
-/// What --json prints for a run, less "format". docs/scripting.md describes it.
+/// What --json prints for a run, less "format". docs/reference/scripting.md describes it.
 Json run_json(const JudgedRun& judged);
 
 /// The same for --dry-run.

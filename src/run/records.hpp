@@ -4,7 +4,7 @@
 
 #include "run/run.hpp"
 
-// The lines of a run file, each ending in a newline. docs/run-files.md describes them.
+// The lines of a run file, each ending in a newline. docs/reference/run-files.md describes them.
 namespace envtune {
 
 // How every run file starts, and the last line of a finished one.

@@ -21,7 +21,7 @@ struct Estimate {
 /// A confidence interval for the centre of paired differences that stays valid when read after every round.
 ///
 /// Each difference must be symmetric about the true effect, which shuffling a round ensures. Feed
-/// it log-ratios to compare speeds, or plain differences to compare results. See docs/method.md.
+/// it log-ratios to compare speeds, or plain differences to compare results. See docs/reference/method.md.
 class PairedInterval {
  public:
   /// `difference` must be finite.

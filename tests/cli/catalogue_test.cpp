@@ -208,7 +208,7 @@ TEST_CASE("a settings file is read in any shell's words, and its other lines are
 }
 
 TEST_CASE("the example in the manual loads") {
-  const auto page = os::read_file(source_path("docs/catalogue.md"));
+  const auto page = os::read_file(source_path("docs/reference/catalogue.md"));
   const auto start = page.find("```json") + 7;
   const Sandbox user;
   user.write("own/solver.json", page.substr(start, page.find("```", start) - start));

@@ -253,7 +253,7 @@ TEST_CASE("settings are checked before a launch") {
 }
 
 TEST_CASE("the manual lists every check") {
-  const auto manual = os::read_file(test::source_path("docs/doctor.md"));
+  const auto manual = os::read_file(test::source_path("docs/reference/doctor.md"));
   for (const auto& name : all_names<Check>()) CHECK(contains(manual, "| `" + name + "` |"));
   CHECK(name_of(Check::env_file) == all_names<Check>().back());
 }

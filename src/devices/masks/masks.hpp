@@ -9,7 +9,7 @@
 #include "devices/masks/reading.hpp"
 #include "environment/environment.hpp"
 
-// The vendors' mask rules, as pure functions. docs/visibility.md gives the source of each.
+// The vendors' mask rules, as pure functions. docs/reference/visibility.md gives the source of each.
 namespace envtune {
 
 /// What the masks leave of one API's or one OpenCL platform's list.

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-// Past any of these, a file is refused. docs/env-files.md states them.
+// Past any of these, a file is refused. docs/reference/env-files.md states them.
 namespace envtune {
 
 constexpr std::size_t env_file_size_limit = std::size_t{16} << 20;

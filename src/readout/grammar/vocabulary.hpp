@@ -11,7 +11,7 @@
 
 namespace envtune {
 
-/// What a word says about the number that it labels. docs/figures.md describes each.
+/// What a word says about the number that it labels. docs/reference/output.md describes each.
 // clang-format off
 enum class Role {
   duration, rate, measured, per_item, total, typical, spread, secondary, incidental, overhead, cpu_time,

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-// Finds which of the differences bring a symptom. It sees only numbers; docs/bisect.md has the method.
+// Finds which of the differences bring a symptom. It sees only numbers; docs/reference/bisect.md has the
+// method.
 namespace envtune::bisect {
 
 /// The differences that have the bad side's value, by their place in the list and in that order.

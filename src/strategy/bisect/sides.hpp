@@ -4,7 +4,7 @@
 #include "environment/formats/env_file.hpp"
 #include "run/plan.hpp"
 
-// The two environments that bisect compares. docs/bisect.md has the rules.
+// The two environments that bisect compares. docs/reference/bisect.md has the rules.
 namespace envtune::bisect {
 
 struct SideFile {

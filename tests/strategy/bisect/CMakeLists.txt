@@ -7,7 +7,7 @@ if(WIN32)
   return()
 endif()
 
-# Prints the table in docs/bisect.md.
+# Prints the table in docs/figures.md.
 add_executable(bisect_figures figures.cpp)
 target_link_libraries(bisect_figures PRIVATE envtune_bisect_simulation)
 set_target_properties(bisect_figures PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,4 +1,4 @@
-// bisect_figures [SEEDS [TEXT]]: the table in docs/bisect.md, or its rows that hold TEXT.
+// bisect_figures [SEEDS [TEXT]]: the table in docs/figures.md, or its rows that hold TEXT.
 
 #include <fmt/format.h>
 
