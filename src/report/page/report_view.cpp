@@ -90,6 +90,7 @@ View run_view(const JudgedRun& judged, std::size_t number, Markup markup) {
           {"duration", format_duration(run.elapsed())},
           {"bisection", bisection_view(judged)},
           {"gains", run.options.mode == Mode::bisect ? View() : gains_view(judged, summary.outcomes)},
+          {"charts", charts_view(judged)},
           {"heat_map", heat_map_view(judged)},
           {"launches", has_charts ? launches_view(judged) : View()},
           {"tuning", tuning_view(judged)},

@@ -18,6 +18,7 @@ inline constexpr std::array verdicts_best_first{
 
 // One for each template of the same name.
 View gains_view(const JudgedRun& judged, std::vector<CandidateVerdict> outcomes);
+View charts_view(const JudgedRun& judged);
 View heat_map_view(const JudgedRun& judged);
 View launches_view(const JudgedRun& judged);
 View tuning_view(const JudgedRun& judged);
