@@ -19,7 +19,8 @@ export ASAN_OPTIONS="log_path='$reports/asan':exitcode=99"
 export UBSAN_OPTIONS="log_path='$reports/ubsan':exitcode=99:print_stacktrace=1"
 
 status=0
-run_tests build-sanitize --label-exclude statistical "$@" || status=1
+# The browser's tests spend their time in Chromium, and the C++ tests write the same pages.
+run_tests build-sanitize --label-exclude 'statistical|browser' "$@" || status=1
 .ci/check_skips.sh sanitize build-sanitize || status=1
 if grep -rlE 'ERROR: |runtime error: ' "$reports"; then
   cat "$reports"/*

@@ -7,6 +7,7 @@ endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+# Every *_test.py here, in one browser.
 add_test(NAME report_browser
-  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/browser_test.py $<TARGET_FILE:envtune>)
-set_tests_properties(report_browser PROPERTIES SKIP_RETURN_CODE 77)
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/page_test_case.py $<TARGET_FILE:envtune>)
+set_tests_properties(report_browser PROPERTIES SKIP_RETURN_CODE 77 LABELS browser)

@@ -15,8 +15,10 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-dev-shm-usage",
+    "--hide-scrollbars",
     "--remote-debugging-pipe",
 ]
+KEYS = {"Tab": (9, ""), "Enter": (13, "\r"), "Escape": (27, ""), " ": (32, " "), "/": (191, "/")}
 
 
 def find_chromium():
@@ -69,15 +71,29 @@ class Browser:
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path, width=1200, scheme="light", media="screen"):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=False)
+    def emulate(self, width=1200, scheme="light", media="screen"):
+        """A window of that width. A narrow one is as high as what a phone's browser leaves to the page."""
+        height = 800 if width > 500 else 660
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
         self.call(
             "Emulation.setEmulatedMedia", media=media, features=[{"name": "prefers-color-scheme", "value": scheme}]
         )
+
+    def open(self, page, script=True, **window):
+        """Loads a Path or a file: address afresh, even if only its fragment differs from the last one."""
+        self.load("Page.navigate", url="about:blank")
+        self.emulate(**window)
+        self.call("Emulation.setScriptExecutionDisabled", value=not script)
+        self.load("Page.navigate", url=page if isinstance(page, str) else page.as_uri())
+
+    def reload(self):
+        self.load("Page.reload")
+
+    def load(self, method, **params):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
-        while self.value("document.readyState + location.protocol") != "completefile:":
-            pass
+        self.call(method, **params)
+        while not self.seen("Page.loadEventFired"):
+            self.events.append(self.receive())
 
     def value(self, expression):
         answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
@@ -86,9 +102,20 @@ class Browser:
         return answer["result"].get("value")
 
     def press(self, key):
-        code, text = {"Tab": (9, ""), "Enter": (13, "\r")}[key]
+        code, text = KEYS[key]
         self.call("Input.dispatchKeyEvent", type="keyDown", key=key, windowsVirtualKeyCode=code, text=text)
         self.call("Input.dispatchKeyEvent", type="keyUp", key=key, windowsVirtualKeyCode=code)
+
+    def type(self, text):
+        self.call("Input.insertText", text=text)
+
+    def screenshot(self, height=None):
+        """A PNG of the window, or of the page down to that height."""
+        if height is None:
+            return base64.b64decode(self.call("Page.captureScreenshot")["data"])
+        width, whole = self.value("[innerWidth, document.documentElement.scrollHeight]")
+        clip = {"x": 0, "y": 0, "width": width, "height": min(height, whole), "scale": 1}
+        return base64.b64decode(self.call("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)["data"])
 
     def pdf(self):
         return base64.b64decode(self.call("Page.printToPDF")["data"])
