@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "cli/runs/replaced_page.hpp"
 #include "environment/credentials.hpp"
 #include "environment/formats/read.hpp"
 #include "environment/platform.hpp"
@@ -11,6 +12,7 @@
 #include "errors.hpp"
 #include "os/file_system.hpp"
 #include "os/files.hpp"
+#include "os/terminal.hpp"
 #include "report/page/documents.hpp"
 #include "run/records.hpp"
 #include "text/hash.hpp"
@@ -82,9 +84,20 @@ void require_replaceable(const std::filesystem::path& path) {
   }
 }
 
-void write_report(const std::filesystem::path& path, std::span<const JudgedRun> runs) {
+void write_page(const std::filesystem::path& path, std::string_view content) {
   require_replaceable(path);
-  os::write_file(path, writer_for(path).value_or(html_report)(runs));
+  const auto earlier = os::is_file(path) ? os::read_file(path, largest_output_file) : "";
+  os::write_file(path, content);
+  if (earlier.empty()) return;
+  // Never wrapped, as it ends in a line to paste.
+  os::write(os::Stream::err,
+            (earlier == content ? fmt::format("Replaced {}, which held the same.", shell_word(path.string()))
+                                : account_for_replaced(path, earlier)) +
+                '\n');
+}
+
+void write_report(const std::filesystem::path& path, std::span<const JudgedRun> runs) {
+  write_page(path, writer_for(path).value_or(html_report)(runs));
 }
 
 Settings read_saved_answer(const std::filesystem::path& path) {

@@ -14,6 +14,9 @@ bool has_report_extension(const std::filesystem::path& path);
 /// Throws UsageError when the file has content that envtune did not write.
 void require_replaceable(const std::filesystem::path& path);
 
+/// Writes any page or report. Where it replaces one, it says so on stderr, with how to get that again.
+void write_page(const std::filesystem::path& path, std::string_view content);
+
 /// Markdown or CSV where the extension says so, else the page.
 void write_report(const std::filesystem::path& path, std::span<const JudgedRun> runs);
 

@@ -63,10 +63,9 @@ View facts_view(const JudgedRun& judged) {
     add("Left out", fmt::format("{}: {}", join(group.names, ", "), reason_of(group)));
   if (judged.shards.empty()) {
     add("Seed", std::to_string(options.seed));
-    add("Run file", judged.run.path.filename().string());
+    add("Run file", judged.run.path.string());
   }
-  const auto files =
-      texts_of(judged.shards, [](const auto& shard) { return shard.path.filename().string(); });
+  const auto files = texts_of(judged.shards, [](const auto& shard) { return shard.path.string(); });
   add("Shard files", join(files, ", "));
   return facts;
 }
