@@ -37,6 +37,7 @@ cxxopts::Options make_parser(const Command& command) {
   auto next_step = fmt::format("See: envtune {} --help", command.name);
   const auto name = word.substr(0, word.find('='));
   if (const auto meant = closest(name, known)) next_step = fmt::format("Did you mean {}?", *meant);
+  if (name == "--max-loss") next_step = "It is for try, compare and recheck.";
   if ((name == "--html" || name == "--out") && has(known, "--output")) next_step = "Name the file with -o.";
   throw UsageError(fmt::format("{} has no option '{}'. {}", command.name, printable(word), next_step));
 }

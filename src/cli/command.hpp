@@ -8,7 +8,7 @@ namespace envtune::cli {
 
 class Arguments;
 
-enum class ExitCode { done = 0, found = 1, usage = 2, baseline = 3, internal = 4 };
+enum class ExitCode { done = 0, found = 1, usage = 2, baseline = 3, internal = 4, undecided = 5 };
 
 struct Option {
   std::string_view name;   ///< Without dashes.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
@@ -30,7 +31,12 @@ const Command& find_command(std::string_view name) {
     if (command.name == name) return command;
     names.emplace_back(command.name);
   }
-  const auto meant = closest(name, names);
+  const std::map<std::string_view, std::string> other_words{{"diff", "compare"},
+                                                            {"gate", "compare"},
+                                                            {"history", "runs"},
+                                                            {"rerun", "recheck"},
+                                                            {"verify", "recheck"}};
+  const auto meant = other_words.contains(name) ? other_words.at(name) : closest(name, names);
   throw UsageError(fmt::format("there is no command '{}'. {}", printable(name),
                                meant ? fmt::format("Did you mean {}?", *meant) : "See: envtune --help"));
 }

@@ -63,10 +63,11 @@ void reject_missing_separator(const Command& command, std::span<const std::strin
   const auto* if_typed = user_shell() == Syntax::powershell
                              ? " (if you typed it, a PowerShell function or script took it, so write '--')"
                              : "";
-  throw_correction(command,
-                   fmt::format("'{}' is not a setting, so the -- before the program seems to be missing{}",
-                               printable(word), if_typed),
-                   line);
+  throw_correction(
+      command,
+      fmt::format("'{}' is {}, so the -- before the program seems to be missing{}", printable(word),
+                  contains(command.usage, "OLD NEW") ? "a third file" : "not a setting", if_typed),
+      line);
 }
 
 }  // namespace
@@ -77,10 +78,12 @@ void reject_typing_mistakes(const Command& command, std::span<const std::string>
   reject_garbled_words(command, words);
   const auto options = options_of(command);
   const bool lacks_separator = command.takes_program && own.size() == words.size();
+  int files_to_come = contains(command.usage, "OLD NEW") ? 2 : 0;
   for (std::size_t at = 0; at < own.size(); ++at) {
     reject_typographic_dash(command, words, at);
     reject_shell_keyword(command, words, at);
-    if (lacks_separator) reject_missing_separator(command, words, at);
+    const bool is_file = !own[at].starts_with('-') && files_to_come-- > 0;
+    if (lacks_separator && !is_file) reject_missing_separator(command, words, at);
     if (std::ranges::any_of(options,
                             [&](const Option& option) { return option.awaits_value_after(own[at]); }))
       ++at;

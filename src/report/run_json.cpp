@@ -5,9 +5,11 @@
 #include "devices/inventory_json.hpp"
 #include "environment/credentials.hpp"
 #include "report/bisection_words.hpp"
+#include "report/gate_words.hpp"
 #include "report/notes.hpp"
 #include "report/phrases.hpp"
 #include "report/reasons.hpp"
+#include "report/recheck_words.hpp"
 #include "report/summary.hpp"
 #include "text/json.hpp"
 
@@ -108,6 +110,62 @@ Json bisection_json(const Bisection& bisection, const JudgedRun& judged) {
   return json;
 }
 
+Json loss_json(std::optional<double> gain) { return gain ? Json(loss_of(*gain) * 100) : Json(); }
+
+Json finding_json(const GateFinding& finding, const JudgedRun& judged) {
+  const auto settings = finding.candidate != nullptr ? finding.candidate->variation.settings : Settings();
+  const auto gain = finding.metric != nullptr ? finding.metric->gain : std::nullopt;
+  return {{"baseline", finding.candidate == nullptr},
+          {"settings", plain_settings_json(settings)},
+          {"params", params_json(settings)},
+          {"outcome", finding.outcome},
+          {"metric", finding.metric != nullptr ? Json(finding.metric->name) : Json()},
+          {"loss", gain ? loss_json(gain->typical) : Json()},
+          {"interval", Json::array({loss_json(gain ? gain->high : std::nullopt),
+                                    loss_json(gain ? gain->low : std::nullopt)})},
+          {"reason", describe(finding, judged)}};
+}
+
+Json gate_json(const JudgedRun& judged) {
+  const auto gate = gate_of(judged);
+  if (!gate) return nullptr;
+  const auto words = *gate_words(judged);
+  constexpr double decimals = 1e9;  // So that 7 does not come back as 7.000000000000001.
+  return {{"outcome", gate->outcome},
+          {"passed", gate->outcome == GateOutcome::passed},
+          {"max_loss", std::round(gate->max_loss * 100 * decimals) / decimals},
+          {"reason", words.answer},
+          {"advice", text_or_null(words.advice)},
+          {"command", text_or_null(words.command)},
+          {"findings",
+           array_of(gate->findings, [&](const GateFinding& it) { return finding_json(it, judged); })}};
+}
+
+Json change_json(const Change& change) {
+  return {{"kind", change.kind},
+          {"name", change.name},
+          {"then", change.then},
+          {"now", change.now},
+          {"message", describe(change)}};
+}
+
+Json winner_json(const Winner& winner) {
+  return {{"settings", plain_settings_json(winner.variation.settings)},
+          {"params", params_json(winner.variation.settings)},
+          {"metrics", array_of(winner.metrics, metric_json)}};
+}
+
+Json recheck_json(const Run& run, const BaselineVerdict& baseline) {
+  const auto gain = baseline.metrics.empty() ? std::nullopt : baseline.metrics.front().gain;
+  return {{"baseline_gain", gain ? Json(gain->typical) : Json()},
+          {"recheck",
+           {{"run", run.earlier->path.string()},
+            {"time", run.earlier->segment.started},
+            {"baseline", array_of(baseline.metrics, metric_json)},
+            {"winners", array_of(run.earlier->winners, winner_json)},
+            {"changes", array_of(changes_since_earlier(run), change_json)}}}};
+}
+
 Json suite_json(const Run& run) {
   const auto& suite = run.options.program.suite;
   if (!suite) return nullptr;
@@ -139,7 +197,8 @@ Json run_json(const JudgedRun& judged) {
   Json json{{"run", run.path.string()},        {"complete", judged.complete},
             {"launches", run.launches.size()}, {"objective", judged.conclusion.objective},
             {"mode", run.options.mode},        {"answer", summary.answer},
-            {"suite", suite_json(run)}};
+            {"gate", gate_json(judged)},       {"suite", suite_json(run)}};
+  if (const auto* baseline = judged.baseline()) json.update(recheck_json(run, *baseline));
   const Overloaded add_findings{
       [&](const Comparison& comparison) {
         auto& candidates = json["candidates"] = Json::array();

@@ -25,14 +25,14 @@ Settings settings_between(const Settings& from, const Settings& to) {
   return settings;
 }
 
-/// Version 1.0.0 stored nothing of the variables that its catalogue lacked.
+}  // namespace
+
+// Version 1.0.0 stored nothing of the variables that its catalogue lacked.
 bool may_have_been_set(const Segment& segment, const std::string& name) {
   if (segment.other_names) return has(*segment.other_names, fingerprint_of(name));
   static const auto catalogued = os::read_file(knowledge_folder() / "names-in-1.0.0.txt");
   return !contains(catalogued, '\n' + name + '\n');
 }
-
-}  // namespace
 
 // So short that countless values share it.
 std::string fingerprint_of(const std::string& value) {

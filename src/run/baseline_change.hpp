@@ -10,6 +10,9 @@ std::string fingerprint_of(const std::string& value);
 /// Replaces each credential among its variables with a fingerprint.
 void hide_credentials(Segment& segment);
 
+/// Of an uncatalogued variable that was not under test.
+bool may_have_been_set(const Segment& segment, const std::string& name);
+
 /// `now`, as the catalogue that `then` was made with would have recorded it.
 Segment as_recorded_for(const Segment& then, Segment now);
 

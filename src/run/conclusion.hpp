@@ -32,9 +32,17 @@ struct CandidateVerdict {
   }
 };
 
+/// The baseline of a recheck, now against then.
+struct BaselineVerdict {
+  std::size_t launches = 0;
+  std::vector<MetricVerdict> metrics;             ///< The objective first. Their `baseline` is then.
+  std::optional<note::MissedRequirement> missed;  ///< One that it met then.
+};
+
 /// What try and sweep find.
 struct Comparison {
   std::vector<CandidateVerdict> candidates;  ///< One for each of the plan's.
+  std::optional<BaselineVerdict> baseline;
 };
 
 /// A setting of tune's answer.

@@ -119,7 +119,8 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
-/// Where bisect's two environments come from. A side without a file is derived from the caller's.
+/// Where bisect's two environments come from. A side without a file is derived from the caller's. For
+/// compare, the old file is the good side.
 struct SideSources {
   std::vector<std::filesystem::path> good;
   std::vector<std::filesystem::path> bad;
@@ -145,7 +146,8 @@ struct Options {
   std::vector<Requirement> requirements;
   CheckRule check;
   Limits limits;
-  double margin = 0.01;  ///< As a fraction.
+  double margin = 0.01;            ///< As a fraction.
+  std::optional<double> max_loss;  ///< Likewise.
   std::uint64_t seed = 0;
   std::optional<Shard> shard;
   OutputOptions output;
@@ -153,6 +155,9 @@ struct Options {
   /// good side, which is the baseline, into the bad one.
   Settings given;
   SideSources sides;
+  Settings baseline;  ///< compare and recheck: what the baseline has in place of the caller's values.
+  std::vector<std::string>
+      left_in_file;                   ///< Its further variables, whose values only compare's old file holds.
   bool adds_traced_settings = false;  ///< To parameters, which are then all that was given.
   Settings earlier_answer;            ///< What the --save file holds and is in force.
   bool allow_numerics = false;
@@ -161,8 +166,16 @@ struct Options {
   std::vector<std::filesystem::path> catalogues;
 
   [[nodiscard]] bool trace_chooses() const {
-    return mode != Mode::bisect && (given.empty() || adds_traced_settings);
+    return (mode == Mode::sweep || mode == Mode::tune) && (given.empty() || adds_traced_settings);
   }
+
+  /// The one that was typed: a run of compare or recheck has the mode of try.
+  [[nodiscard]] std::string_view command() const {
+    return invocation.empty() ? name_of(mode) : std::string_view(invocation.front());
+  }
+
+  /// Of compare, and of its rechecks.
+  [[nodiscard]] bool compares_files() const { return mode == Mode::try_settings && !sides.good.empty(); }
 
   /// What two runs must share for their launches to be compared, besides the settings and the command.
   [[nodiscard]] auto way_of_launching() const {

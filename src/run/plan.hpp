@@ -69,10 +69,22 @@ struct Plan {
   std::vector<Settings> hints;  ///< tune: choices of the knobs that may help only together.
 };
 
+/// A shared library or a Python package.
+struct Library {
+  std::string name;
+  std::string version;     ///< Empty where its file's name has none.
+  std::uint64_t size = 0;  ///< Of that file, to tell two builds apart.
+
+  bool operator==(const Library&) const = default;
+};
+
 /// What a run keeps of its traced launch.
 struct TraceSummary {
   std::optional<std::string> launcher;  ///< srun or the like, when the program started one.
   std::vector<note::AboutSetting> no_effect_causes;
+  std::vector<Library> libraries;
+  std::vector<std::string>
+      newly_set;  ///< In a recheck: uncatalogued names that it read, and were unset then.
 };
 
 }  // namespace envtune

@@ -64,7 +64,10 @@ struct JsonForm<Conclusion> {
   static Json write(const Conclusion& conclusion) {
     auto object = Json::object();
     write_field(object, "objective", conclusion.objective);
-    std::visit(Overloaded{[&](const Comparison& it) { write_field(object, "candidates", it.candidates); },
+    std::visit(Overloaded{[&](const Comparison& it) {
+                            write_field(object, "candidates", it.candidates);
+                            write_field(object, "baseline", it.baseline);
+                          },
                           [&](const Tuning& it) { write_field(object, "tuning", it); },
                           [&](const Bisection& it) { write_field(object, "bisection", it); }},
                conclusion.findings);
@@ -75,6 +78,7 @@ struct JsonForm<Conclusion> {
     JsonFields fields(json);
     Conclusion conclusion{fields.get<std::string>("objective")};
     fields.read("candidates", std::get<Comparison>(conclusion.findings).candidates);
+    fields.read("baseline", std::get<Comparison>(conclusion.findings).baseline);
     if (auto tuning = fields.get<Tuning>("tuning")) conclusion.findings = std::move(*tuning);
     if (auto bisection = fields.get<Bisection>("bisection")) conclusion.findings = std::move(*bisection);
     return conclusion;
@@ -114,6 +118,8 @@ Record parse_header(JsonFields& fields) {
   fields.read("plan", header.plan);
   if (auto segment = fields.get<Segment>("sitting")) header.segments.push_back(std::move(*segment));
   require_fit(!header.segments.empty() && !header.options.program.words.empty());
+  fields.read("earlier", header.earlier);
+  require_fit(!header.earlier || header.earlier->winners.size() == header.plan.candidates.size());
   upgrade(header.options);
   hide_credentials(header.segments.front());
   return [header = std::move(header)](Run& run) {
@@ -156,6 +162,7 @@ Record parse_fields(JsonFields fields) {
     if (!conclusion) return;
     auto* comparison = std::get_if<Comparison>(&run.conclusion.emplace(*conclusion).findings);
     require_fit(run.plan.candidates.size() == (comparison != nullptr ? comparison->candidates.size() : 0));
+    require_fit(run.earlier.has_value() == (comparison != nullptr && comparison->baseline));
     if (comparison != nullptr) upgrade(*comparison, run.launches);
   };
 }
@@ -163,10 +170,12 @@ Record parse_fields(JsonFields fields) {
 }  // namespace
 
 std::string header_record(const Run& run) {
-  return json_line({{"envtune", "run"},
-                    {"format", run_format},
-                    {"plan", plan_object(run)},
-                    {"sitting", encode(run.segments.front())}});
+  Json header{{"envtune", "run"},
+              {"format", run_format},
+              {"plan", plan_object(run)},
+              {"sitting", encode(run.segments.front())}};
+  write_field(header, "earlier", run.earlier);
+  return json_line(header);
 }
 
 std::string trace_record(const Run& run) {

@@ -7,8 +7,9 @@
 // The lines of a run file, each ending in a newline. docs/reference/run-files.md describes them.
 namespace envtune {
 
-// How every run file starts, and the last line of a finished one.
+// How every run file starts, a line of a launch, and the last line of a finished run.
 constexpr std::string_view header_start = R"({"envtune":"run")";
+constexpr std::string_view launch_start = R"({"launch")";
 constexpr std::string_view conclusion_start = R"({"conclusion")";
 
 std::string header_record(const Run& run);

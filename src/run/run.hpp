@@ -24,6 +24,34 @@ struct Segment {
   std::optional<std::vector<std::string>> other_names;
 };
 
+/// A judged metric of the baseline, launch by launch.
+struct EarlierMetric {
+  std::string name;
+  std::string unit;
+  Better better = Better::lower;
+  std::vector<double> values;
+  double resolution = 0;
+};
+
+struct Winner {
+  Variation variation;
+  std::vector<MetricVerdict> metrics;  ///< The judged ones.
+};
+
+/// What a recheck keeps of the run that it measures again, so that its own file is enough.
+struct EarlierRun {
+  std::filesystem::path path;
+  Segment segment;
+  std::filesystem::path directory;
+  std::vector<FileDigest> files;
+  std::vector<Library> libraries;
+  std::vector<std::string> tested;  ///< The names that its settings had.
+  std::vector<EarlierMetric> baseline;
+  bool met_requirements = false;  ///< Its baseline did.
+  std::vector<Winner> winners;    ///< One for each of the recheck's candidates.
+  Settings restored;  ///< Their variables that the caller had otherwise, as its baseline had them.
+};
+
 /// What a run file holds. Tables, JSON and pages are functions of this.
 struct Run {
   std::filesystem::path path;
@@ -34,6 +62,7 @@ struct Run {
   std::deque<Launch> launches;    ///< A deque, so that strategies may keep pointers into it.
   Notes warnings;
   std::optional<Conclusion> conclusion;  ///< Written when the run is complete.
+  std::optional<EarlierRun> earlier;     ///< Of a recheck.
 
   [[nodiscard]] Seconds elapsed() const { return launches.empty() ? Seconds(0) : launches.back().ended; }
 
@@ -84,6 +113,12 @@ struct JudgedRun {
       if (!shard.complete) indices.push_back(shard.index);
     }
     return indices;
+  }
+
+  /// Null unless the run is a recheck.
+  [[nodiscard]] const BaselineVerdict* baseline() const {
+    const auto* comparison = std::get_if<Comparison>(&conclusion.findings);
+    return comparison != nullptr && comparison->baseline ? &*comparison->baseline : nullptr;
   }
 
   /// Empty unless the run is a comparison.

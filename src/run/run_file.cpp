@@ -26,13 +26,17 @@ Journal::Writer appending_to(std::shared_ptr<os::JournalFile> file) {
   return [file = std::move(file)](std::string_view record) { file->append(record); };
 }
 
+// What is no run file is refused at its first bytes, however large it is.
+std::string bytes_of_run(const std::filesystem::path& path) {
+  return os::read_file(path, run_file_size_limit, [&](std::string_view start) {
+    if (!contains(start.substr(0, start.find('\n')), R"("envtune")")) parse_journal(start, path);
+  });
+}
+
 }  // namespace
 
 SavedRun read_run(const std::filesystem::path& path) {
-  // What is no run file is refused at its first bytes, however large it is.
-  const auto bytes = os::read_file(path, run_file_size_limit, [&](std::string_view start) {
-    if (!contains(start.substr(0, start.find('\n')), R"("envtune")")) parse_journal(start, path);
-  });
+  const auto bytes = bytes_of_run(path);
   return {parse_journal(bytes, path), whole_lines(bytes).size()};
 }
 
@@ -44,6 +48,19 @@ std::optional<Options> read_options_of(const std::filesystem::path& path) {
   } catch (const UsageError&) {
     return std::nullopt;
   }
+}
+
+RunOutline read_outline(const std::filesystem::path& path) {
+  constexpr std::size_t launches_parsed = 2;  // They hold the choice of figures.
+  const auto bytes = bytes_of_run(path);
+  RunOutline outline;
+  std::string kept;
+  for (const auto line : split(whole_lines(bytes), '\n')) {
+    if (!line.starts_with(launch_start) || ++outline.launches <= launches_parsed) (kept += line) += '\n';
+  }
+  outline.run = parse_journal(
+      whole_lines(bytes).empty() ? bytes : kept + bytes.substr(whole_lines(bytes).size()), path);
+  return outline;
 }
 
 bool is_finished(const std::filesystem::path& path) {

@@ -16,6 +16,15 @@ SavedRun read_run(const std::filesystem::path& path);
 /// From the header alone. Returns nullopt when that cannot be read.
 std::optional<Options> read_options_of(const std::filesystem::path& path);
 
+/// A run of which only the first launches are parsed, since the others take most of the time.
+struct RunOutline {
+  Run run;
+  std::size_t launches = 0;
+};
+
+/// Throws as read_run does.
+RunOutline read_outline(const std::filesystem::path& path);
+
 /// Whether its last line is a conclusion. Parses nothing.
 bool is_finished(const std::filesystem::path& path);
 

@@ -97,9 +97,9 @@ STORED(Limits, warmup, min_runs, max_runs, max_launches, budget, timeout, defaul
 STORED(Shard, index, count)
 STORED(OutputOptions, show_output, html, save, fail_if, emit)
 STORED(SideSources, good, bad, parts)
-STORED(Options, mode, invocation, program, objective, reduce, requirements, check, limits, margin, seed,
-       shard, output, given, sides, adds_traced_settings, earlier_answer, allow_numerics, explore,
-       ignore_masks, catalogues)
+STORED(Options, mode, invocation, program, objective, reduce, requirements, check, limits, margin, max_loss,
+       seed, shard, output, given, sides, baseline, left_in_file, adds_traced_settings, earlier_answer,
+       allow_numerics, explore, ignore_masks, catalogues)
 STORED_UNDER("delivery", Options, output)
 STORED(Segment, started, version, machine, devices, variables, fingerprints, other_names)
 
@@ -112,7 +112,8 @@ STORED(LeftOut, exclusion, reason, names)
 STORED(VariableFacts, name, summary, explanation, risks, sources)
 STORED(PrivateCache, variable, shaped_by, names_file, is_keyed, is_under_test)
 STORED(Plan, candidates, knobs, hiding_every_gpu, in_force, left_out, variables, private_caches, hints)
-STORED(TraceSummary, launcher, no_effect_causes)
+STORED(Library, name, version, size)
+STORED(TraceSummary, launcher, no_effect_causes, libraries, newly_set)
 
 STORED(Request, phase, round, candidate, variation, cutoff, choices)
 STORED_UNDER("settings", Request, variation)
@@ -149,8 +150,16 @@ STORED_AS("gpu-disturbance", GpuDisturbance, device, processes, throttles)
 constexpr std::string_view json_tag(const SuiteWaiver* /*alternative*/) { return "waiver"; }
 
 STORED(Gain, typical, low, high)
+STORED(LossVerdict, kind, more_runs, mean_gain)
 STORED(MetricVerdict, name, unit, better, baseline, value, gain, verdict, slow_launches, slow_at_baseline,
-       more_runs, mean_gain)
+       more_runs, mean_gain, loss)
+STORED(BaselineVerdict, launches, metrics, missed)
+STORED(EarlierMetric, name, unit, better, values, resolution)
+STORED(Winner, variation, metrics)
+STORED_UNDER("settings", Winner, variation)
+STORED(EarlierRun, path, segment, directory, files, libraries, tested, baseline, met_requirements, winners,
+       restored)
+STORED_UNDER("sitting", EarlierRun, segment)
 STORED(CandidateVerdict, variation, verdict, reason, rounds, checked, failure, metrics, notes)
 STORED_UNDER("settings", CandidateVerdict, variation)
 STORED(KeptSetting, setting, share)

@@ -140,21 +140,31 @@ Estimate PairedInterval::estimate(double alpha) const {
 }
 
 std::optional<std::size_t> PairedInterval::rounds_to_settle(double margin, double alpha) const {
+  const Estimate now = estimate(alpha);
+  if (now.beyond(margin) || now.within(margin)) return 0;
+  // A centre right at the margin would forecast endless rounds, although it will move.
+  return rounds_to_narrow(std::max(std::abs(std::abs(now.centre) - margin), margin / 2), alpha);
+}
+
+std::optional<std::size_t> PairedInterval::rounds_to_narrow(double distance, double alpha) const {
   constexpr std::size_t too_many = 1'000'000;
   const Estimate now = estimate(alpha);
   const std::size_t rounds = count();
   if (!now.bounded()) return std::nullopt;
-  if (now.beyond(margin) || now.within(margin)) return 0;
   const auto radius = [alpha](std::size_t total) { return t_radius(static_cast<double>(total), alpha); };
   // Outliers widen only an early interval, so the forecast is limited by the robust spread.
   double spread = (now.high - now.low) / 2 / radius(rounds);
   if (const double robust = robust_spread(differences_); robust > 0) spread = std::min(spread, 1.5 * robust);
-  // A centre right at the margin would forecast endless rounds, although it will move.
-  const double distance_to_margin = std::max(std::abs(std::abs(now.centre) - margin), margin / 2);
   for (std::size_t total = rounds + 1; total < too_many; total += 1 + total / 10) {
-    if (spread * radius(total) < distance_to_margin) return total - rounds;
+    if (spread * radius(total) < distance) return total - rounds;
   }
   return std::nullopt;
+}
+
+std::size_t fewest_rounds_for_bounds(double alpha) {
+  PairedInterval interval;
+  while (!interval.estimate(alpha).bounded()) interval.add(static_cast<double>(interval.count()));
+  return interval.count();
 }
 
 }  // namespace envtune::stats

@@ -39,9 +39,15 @@ class PairedInterval {
   /// stays where it is. nullopt when it has no bounds yet, or would take millions.
   [[nodiscard]] std::optional<std::size_t> rounds_to_settle(double margin, double alpha) const;
 
+  /// The same, until it reaches no further than `distance` from its centre.
+  [[nodiscard]] std::optional<std::size_t> rounds_to_narrow(double distance, double alpha) const;
+
  private:
   std::vector<double> differences_;
   std::vector<double> spreads_;  // of the differences that came before each one
 };
+
+/// The first round after which differences that vary can have bounds.
+[[nodiscard]] std::size_t fewest_rounds_for_bounds(double alpha);
 
 }  // namespace envtune::stats

@@ -137,7 +137,9 @@ void Engine::trace(Planner& planner) {
     if (trace && trace->lost_records) trace.reset();
   }
   const auto plan = run().options.trace_chooses() ? std::optional(planner.plan_from(trace)) : std::nullopt;
-  journal_->add_trace(planner.summarise(trace, plan ? *plan : run().plan), plan);
+  auto summary = planner.summarise(trace, plan ? *plan : run().plan);
+  if (trace && run().earlier) summary.newly_set = planner.newly_set(*trace, run().earlier->segment);
+  journal_->add_trace(std::move(summary), plan);
 }
 
 // After several failures in a row, or a failure at the end, the baseline shows whether the program still

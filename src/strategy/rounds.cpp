@@ -20,4 +20,9 @@ std::vector<std::size_t> round_order(std::uint64_t seed, std::size_t round, std:
   return order;
 }
 
+std::size_t next_round_to_test(std::size_t round) {
+  constexpr std::size_t rounds_tested_each = 200;
+  return round + (round < rounds_tested_each ? 1 : round / 10);
+}
+
 }  // namespace envtune

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "cli/commands/commands.hpp"
+#include "cli/runs/bisect_sides.hpp"
 #include "cli/runs/run_options.hpp"
-#include "cli/runs/session.hpp"
 #include "environment/user_shell.hpp"
 
 namespace envtune::cli {
@@ -61,7 +61,7 @@ Command bisect_command() {
                        {"It works in my shell, but not in the service",
                         "envtune bisect --good <(env) --bad app.service -- ./app"}},
           .takes_program = true,
-          .run = [](const Arguments& arguments) { return start_run(Mode::bisect, arguments); }};
+          .run = [](const Arguments& arguments) { return start_run(Mode::bisect, arguments, take_sides); }};
 }
 
 }  // namespace envtune::cli

@@ -6,7 +6,8 @@ const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
       list_command(),   explain_command(), complete_command(), manual_command(), devices_command(),
       select_command(), doctor_command(),  bench_command(),    trace_command(),  try_command(),
-      sweep_command(),  tune_command(),    bisect_command(),   resume_command(), report_command(),
+      sweep_command(),  tune_command(),    compare_command(),  bisect_command(), runs_command(),
+      resume_command(), recheck_command(), report_command(),
   };
   return commands;
 }

@@ -28,7 +28,10 @@ Command trace_command();
 Command try_command();
 Command sweep_command();
 Command tune_command();
+Command compare_command();
 Command bisect_command();
+Command runs_command();
+Command recheck_command();
 Command resume_command();
 Command report_command();
 

@@ -144,7 +144,7 @@ Completion offer_operands(const Command& command, TypedWords typed) {
   if (contains(command.usage, "SETTING")) return offer_settings(typed, "=");
   if (contains(command.usage, "NAME")) return offer_settings(typed, "");
   if (contains(command.usage, "WORKLOAD")) return offer_words(all_names<Workload>());
-  if (contains(command.usage, "RUN")) return {CompletionKind::files};
+  if (contains(command.usage, "RUN") || contains(command.usage, "OLD NEW")) return {CompletionKind::files};
   if (contains(command.usage, "discrete")) return offer_words({"discrete"});
   return command.takes_program ? offer_words({"--"}) : Completion{};
 }

@@ -77,12 +77,14 @@ std::string manual_page() {
   page += ".SH COMMANDS\n";
   for (const auto& command : all_commands()) page += command.question.empty() ? "" : roff_command(command);
   page += ".SH OPTIONS\nEvery command takes these.\n" + roff_options(common_options());
-  page += roff_definitions("EXIT STATUS", {{"0", "Done, whatever the verdicts."},
-                                           {"1", "doctor found an error, or --fail-if matched."},
-                                           {"2", "Bad usage or input."},
-                                           {"3", "The program does not run even without a setting."},
-                                           {"4", "envtune itself failed, as on a full disk."},
-                                           {"128+N", "Stopped by signal N, with the run saved."}});
+  page += roff_definitions(
+      "EXIT STATUS", {{"0", "Done, whatever the verdicts."},
+                      {"1", "doctor found an error, --fail-if matched, or the gate of --max-loss failed."},
+                      {"2", "Bad usage or input."},
+                      {"3", "The program does not run even without a setting."},
+                      {"4", "envtune itself failed, as on a full disk."},
+                      {"5", "A limit came before the gate of --max-loss was decided."},
+                      {"128+N", "Stopped by signal N, with the run saved."}});
   page += roff_definitions("ENVIRONMENT", {{"COLUMNS", "The width of the output."},
                                            {"NO_COLOR", "Turns colour off."},
                                            {"XDG_STATE_HOME", "Runs are saved in its envtune folder."}});

@@ -5,6 +5,8 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/runs/bisect_sides.hpp"
+#include "cli/runs/compared_files.hpp"
+#include "cli/runs/gates.hpp"
 #include "cli/runs/program.hpp"
 #include "cli/runs/progress_line.hpp"
 #include "cli/runs/results.hpp"
@@ -51,12 +53,7 @@ void require_same_program(const Options& options, const Session& session) {
                     "Start a new run, or first restore it.",
                     printable(file->string())));
   }
-  const auto settings = session.credentials.reveal(options.given);
-  if (const auto hidden = std::ranges::find_if(settings, is_hidden); hidden != settings.end()) {
-    throw UsageError(fmt::format(
-        "the value of {} holds a credential, which is never stored. Repeat the first command with --resume.",
-        hidden->name));
-  }
+  require_revealed(options, session, "Repeat the first command with --resume.");
 }
 
 OutputOptions output_for(const Run& run, const Arguments& arguments) {
@@ -112,14 +109,13 @@ void take_from_other_system(Run& run) {
                   ran_on_windows(options.program) ? "Windows" : "Linux", shell_word(run.path.string())));
 }
 
-void enter(const std::filesystem::path& directory) {
-  std::error_code error;
-  std::filesystem::current_path(directory, error);
-  if (error) {
-    throw UsageError(
-        fmt::format("cannot enter '{}', where this run was made: {}. Restore it, or start a new run.",
-                    printable(directory.string()), error.message()));
-  }
+// On stderr, since stdout may go straight into a shell.
+void say_it_is_finished(const Run& run) {
+  const auto again = run.options.mode == Mode::bisect || is_foreign(run.options.program)
+                         ? ""
+                         : " To measure it again: envtune recheck " + shell_word(run.path.string());
+  note(fmt::format("Nothing was measured: this run of {} is finished, and this is its saved answer.{}",
+                   printable(run.segments.front().started), again));
 }
 
 // Whoever types a bare `resume` is after an unfinished run.
@@ -136,11 +132,9 @@ void mention_unfinished_run() {
 
 ExitCode run_resume(const Arguments& arguments) {
   const auto words = arguments.words(1);
-  Session session{.baseline = os::current_environment(), .as_json = arguments.has("json")};
-  session.credentials = Credentials(session.baseline);
   const auto path = words.empty() ? latest_run() : std::filesystem::path(words.front());
   if (words.empty()) mention_unfinished_run();
-  return resume_run(path, arguments, session);
+  return resume_run(path, arguments, new_session(arguments));
 }
 
 }  // namespace
@@ -155,7 +149,9 @@ ExitCode resume_run(const std::filesystem::path& path, const Arguments& argument
   auto output = output_for(saved.run, arguments);
   // A repeated command line that names no shell means the default.
   if (expected != nullptr) output.emit = expected->output.emit;
+  if (arguments.has("fail-if")) require_limits_to_show(output.fail_if, saved.run);
   if (saved.run.conclusion) {
+    say_it_is_finished(saved.run);
     // The file may hold a newer answer by now.
     if (!arguments.has("save")) output.save.reset();
     return show_results(judge(std::move(saved.run)), output, session);
@@ -166,14 +162,15 @@ ExitCode resume_run(const std::filesystem::path& path, const Arguments& argument
       std::chrono::system_clock::now() - os::facts_of_file(path).value_or(os::FileFacts{}).written;
   auto journal = reopen_run_file(std::move(saved));
   const auto& run = journal.run();
-  enter(run.options.program.directory);
+  enter_folder(run.options.program.directory);
   session.credentials.learn(words_and_their_parts(run.options.program));
   const auto catalogue = load_catalogue(run.options.catalogues);
-  if (run.options.mode == Mode::bisect && !session.sides) restore_sides(run.options, catalogue, session);
+  if (!session.sides)
+    (run.options.mode == Mode::bisect ? restore_sides : restore_baseline)(run.options, catalogue, session);
   require_same_program(run.options, session);
-  auto segment = current_segment(run.options, catalogue, session.baseline);
+  auto segment = current_segment(run, catalogue, session.baseline);
   require_same_conditions(run.segments.back(), segment, catalogue);
-  if (session.sides) check_masks(run.options, catalogue, *session.sides, segment.devices);
+  if (session.sides || run.earlier) check_masks(run.options, catalogue, session.baseline, segment.devices);
   Planner planner(run.options, catalogue, session.baseline, segment.devices, observe_again);
   for (const auto& warning : planner.warnings(run.plan)) ProgressLine().warning(warning);
   if (pause > longest_pause_within_a_segment || !is_same_place(run.segments.back(), segment))
@@ -189,8 +186,8 @@ Command resume_command() {
           .details =
               "RUN is a run file, by default the latest. At most the launch that was in flight is repeated. "
               "The program, the catalogued variables and those under test, the model of the device and the "
-              "driver must be "
-              "as they were. A finished run is printed again.",
+              "driver must be as they were. A finished run is printed again, and nothing is measured: for "
+              "that, use recheck.",
           .options = output_options(Mode::tune),
           .examples = {{"Finish the latest run", "envtune resume"},
                        {"Finish a run that was saved with --out", "envtune resume night.jsonl"},

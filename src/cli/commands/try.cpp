@@ -19,7 +19,9 @@ Command try_command() {
                    {"Compare two values, and write a page",
                     "envtune try CUDA_DEVICE_MAX_CONNECTIONS={1,32} --html report.html -- bench"},
                    {"Judge your program by a number that it prints",
-                    R"(envtune try OMP_NUM_THREADS=1 --maximize 'tokens/s: (\S+)' -- python train.py)"}},
+                    R"(envtune try OMP_NUM_THREADS=1 --maximize 'tokens/s: (\S+)' -- python train.py)"},
+                   {"In CI: fail unless a setting is shown to lose less than 5%",
+                    "envtune try OMP_NUM_THREADS=2 --max-loss 5 -- python train.py"}},
       .takes_program = true,
       .run = [](const Arguments& arguments) { return start_run(Mode::try_settings, arguments); }};
 }

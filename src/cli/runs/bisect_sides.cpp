@@ -21,28 +21,14 @@
 namespace envtune::cli {
 namespace {
 
-// A file with one environment is taken whole, as when a service is compared with what env printed.
-std::optional<bisect::SideFile> read_side(const std::vector<std::filesystem::path>& paths,
-                                          const std::optional<std::string>& part, NameSpellings& spellings) {
-  if (paths.empty()) return std::nullopt;
-  const auto files = read_env_files(texts_of(paths, [](const auto& path) { return path.string(); }));
-  auto environments = environments_in(files, std::nullopt);
-  if (part && environments.size() > 1) environments = parts_of(files, part);
-  bisect::SideFile side;
-  side.environment = one_environment_of(std::move(environments));
-  side.settings = spellings.of(settings_set_by(side.environment));
-  return side;
-}
+constexpr std::string_view way_out = "or repeat the first command with --resume.";
 
 // Gives the spellings of the names on both sides.
 NameSpellings read_sides(const SideSources& sources, bool ignore_masks, const Catalogue& catalogue,
                          Session& session) {
   NameSpellings spellings(catalogue, session.baseline);
-  const auto& parts = sources.parts;
-  const auto good =
-      read_side(sources.good, parts.empty() ? std::nullopt : std::optional(parts.front()), spellings);
-  const auto bad =
-      read_side(sources.bad, parts.empty() ? std::nullopt : std::optional(parts.back()), spellings);
+  const auto good = read_side(sources, Side::good, spellings);
+  const auto bad = read_side(sources, Side::bad, spellings);
   session.sides = bisect::make_sides(spellings.of(session.baseline), good, bad, catalogue, ignore_masks);
   session.baseline = session.sides->good;
   for (const auto* side : {&session.sides->good, &session.sides->bad}) {
@@ -81,6 +67,43 @@ void require_one_value_each(const Settings& settings) {
 
 }  // namespace
 
+// A file with one environment is taken whole, as when a service is compared with what env printed.
+std::optional<bisect::SideFile> read_side(const SideSources& sources, Side side, NameSpellings& spellings) {
+  const auto& [good, bad, parts] = sources;
+  const auto& paths = side == Side::good ? good : bad;
+  if (paths.empty()) return std::nullopt;
+  const auto files = read_env_files(texts_of(paths, [](const auto& path) { return path.string(); }));
+  auto environments = environments_in(files, std::nullopt);
+  if (!parts.empty() && environments.size() > 1)
+    environments = parts_of(files, side == Side::good ? parts.front() : parts.back());
+  bisect::SideFile file;
+  file.environment = one_environment_of(std::move(environments));
+  file.settings = spellings.of(settings_set_by(file.environment));
+  return file;
+}
+
+Settings differences_within_limit(const bisect::Sides& sides, const Catalogue& catalogue) {
+  auto differences = bisect::differences_between(sides, catalogue);
+  if (differences.size() > most_candidates) {
+    throw UsageError(fmt::format("the two environments differ in {} variables, and the limit is {}.",
+                                 differences.size(), most_candidates));
+  }
+  return differences;
+}
+
+void require_withheld_values(const Options& options, const bisect::Sides& sides) {
+  std::vector<std::string> changed;
+  for (const auto& stored : options.given) {
+    if (is_withheld(stored) && withheld({stored.name, sides.bad.get(stored.name)}) != stored)
+      changed.push_back(printable(stored.name));
+  }
+  if (changed.empty()) return;
+  throw UsageError(fmt::format(
+      "the {} environment no longer has the same {}, and the run file does not hold such values. Resume "
+      "from the shell and with the files that the run began with, {}",
+      options.mode == Mode::bisect ? "bad" : "new", join_words(changed), way_out));
+}
+
 void take_sides(const Arguments& arguments, const Catalogue& catalogue, Options& options, Session& session) {
   reject_files_without_option(arguments);
   auto typed = read_settings(arguments, catalogue, session.baseline);
@@ -96,17 +119,12 @@ void take_sides(const Arguments& arguments, const Catalogue& catalogue, Options&
   auto& sides = *session.sides;
   sides.bad = sides.bad.with(typed);
   for (const auto& setting : typed) session.credentials.hide(setting);
-  const auto differences = bisect::differences_between(sides, catalogue);
-  if (differences.size() > most_candidates) {
-    throw UsageError(fmt::format("the two environments differ in {} variables, and the limit is {}.",
-                                 differences.size(), most_candidates));
-  }
-  options.given = bisect::stored_differences(differences, typed, catalogue, session.credentials);
+  options.given = bisect::stored_differences(differences_within_limit(sides, catalogue), typed, catalogue,
+                                             session.credentials);
   for (const auto& parameter : parameters) options.given.push_back(session.credentials.hide(parameter));
 }
 
 void restore_sides(const Options& options, const Catalogue& catalogue, Session& session) {
-  constexpr std::string_view way_out = "or repeat the first command with --resume.";
   try {
     read_sides(options.sides, options.ignore_masks, catalogue, session);
   } catch (const UsageError& error) {
@@ -114,16 +132,7 @@ void restore_sides(const Options& options, const Catalogue& catalogue, Session& 
         fmt::format("{}\nThe run file does not hold the two environments. Restore their files, {}",
                     error.what(), way_out));
   }
-  std::vector<std::string> changed;
-  for (const auto& stored : options.given) {
-    if (is_withheld(stored) && withheld({stored.name, session.sides->bad.get(stored.name)}) != stored)
-      changed.push_back(printable(stored.name));
-  }
-  if (changed.empty()) return;
-  throw UsageError(fmt::format(
-      "the bad environment no longer has the same {}, and the run file does not hold such values. Resume "
-      "from the shell and with the files that the run began with, {}",
-      join_words(changed), way_out));
+  require_withheld_values(options, *session.sides);
 }
 
 Environment where_found(const Program& program, const bisect::Sides& sides) {
@@ -135,9 +144,11 @@ Environment where_found(const Program& program, const bisect::Sides& sides) {
 }
 
 std::vector<Variation> check_masks(const Options& options, const Catalogue& catalogue,
-                                   const bisect::Sides& sides, const Inventory& good_devices) {
-  auto survey = bisect::survey_masks(options, catalogue, os::current_environment(), sides.good, good_devices,
-                                     observe_again);
+                                   const Environment& baseline, const Inventory& devices) {
+  auto surveyed = options;
+  if (options.mode != Mode::bisect) surveyed.given.clear();  // The planner sees to candidates.
+  auto survey =
+      bisect::survey_masks(surveyed, catalogue, os::current_environment(), baseline, devices, observe_again);
   for (const auto& warning : survey.warnings) ProgressLine().warning(warning);
   return std::move(survey.hiding_every_gpu);
 }

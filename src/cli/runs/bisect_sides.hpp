@@ -1,10 +1,21 @@
 #pragma once
 
+#include "cli/name_spellings.hpp"
 #include "cli/runs/session.hpp"
 
 // From bisect's options to its two environments. The session's baseline comes as the caller's environment,
 // and becomes the good side. Whatever is wrong throws UsageError.
 namespace envtune::cli {
+
+enum class Side { good, bad };
+
+/// Returns nullopt for a side without a file.
+std::optional<bisect::SideFile> read_side(const SideSources& sources, Side side, NameSpellings& spellings);
+
+Settings differences_within_limit(const bisect::Sides& sides, const Catalogue& catalogue);
+
+/// The bad side must still have each value that the run file withholds.
+void require_withheld_values(const Options& options, const bisect::Sides& sides);
 
 /// Also gives `options` the differences, as they may be stored.
 void take_sides(const Arguments& arguments, const Catalogue& catalogue, Options& options, Session& session);
@@ -16,8 +27,8 @@ void restore_sides(const Options& options, const Catalogue& catalogue, Session& 
 /// result.
 Environment where_found(const Program& program, const bisect::Sides& sides);
 
-/// Warns of masks that reach further than the caller's, and returns those that hide every GPU.
+/// Warns of masks that reach further than the caller's, and returns those of a bisection that hide every GPU.
 std::vector<Variation> check_masks(const Options& options, const Catalogue& catalogue,
-                                   const bisect::Sides& sides, const Inventory& good_devices);
+                                   const Environment& baseline, const Inventory& devices);
 
 }  // namespace envtune::cli

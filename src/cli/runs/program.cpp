@@ -76,6 +76,16 @@ void require_startable(const Program& program, const Environment& baseline) {
     throw UsageError(fmt::format("cannot read the --input file '{}'. Check its name.", shown));
 }
 
+void enter_folder(const std::filesystem::path& directory) {
+  std::error_code error;
+  std::filesystem::current_path(directory, error);
+  if (error) {
+    throw UsageError(
+        fmt::format("cannot enter '{}', where this run was made: {}. Restore it, or start a new run.",
+                    printable(directory.string()), error.message()));
+  }
+}
+
 void take_standard_input(Program& program) {
   program.input = os::input_file();
   if (program.input) return;

@@ -12,6 +12,9 @@ std::vector<std::string> words_and_their_parts(const Program& program);
 /// Throws UsageError when the program or its --input is not there.
 void require_startable(const Program& program, const Environment& baseline);
 
+/// Makes the folder of a saved run the current one. Throws UsageError when it is gone.
+void enter_folder(const std::filesystem::path& directory);
+
 /// Takes a stdin that is redirected from a file as the program's input. Throws UsageError for a pipe with
 /// data.
 void take_standard_input(Program& program);

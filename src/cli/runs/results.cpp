@@ -5,12 +5,15 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "cli/runs/gates.hpp"
 #include "cli/runs/output_files.hpp"
 #include "environment/windows_scripts.hpp"
 #include "errors.hpp"
 #include "os/file_system.hpp"
 #include "os/files.hpp"
 #include "os/terminal.hpp"
+#include "report/gate_words.hpp"
+#include "report/recheck_words.hpp"
 #include "report/run_json.hpp"
 #include "report/run_text.hpp"
 #include "report/summary.hpp"
@@ -69,7 +72,7 @@ void show_settings(const JudgedRun& judged, const Summary& summary, const Output
 }  // namespace
 
 void require_showable(const Options& options, const OutputOptions& output, bool as_json) {
-  if (options.mode != Mode::bisect && (!as_json || output.save))
+  if (options.mode != Mode::bisect && !options.compares_files() && (!as_json || output.save))
     emit(variables_among(options.given), output.emit);
   for (const auto& file : {output.html, output.save}) {
     if (!file) continue;
@@ -83,18 +86,20 @@ ExitCode show_results(const JudgedRun& judged, const OutputOptions& output, cons
   const auto summary = summary_of(judged);
   // A page that cannot be written must neither hide the result nor make a second JSON document.
   if (summary.prints_settings) show_settings(judged, summary, output, session);
-  if (!summary.prints_settings && !session.as_json) print(run_text(judged, output_style()));
+  if (!summary.prints_settings && !session.as_json) {
+    const auto style = output_style();
+    if (const auto gate = gate_words(judged)) print(style.wrap(gate->answer) + gate_text(judged, style));
+    if (const auto recheck = recheck_words(judged))
+      print(style.wrap(recheck->answer) + recheck_text(judged, style) + '\n');
+    print(run_text(judged, style));
+  }
   if (const auto& page = output.html) {
     require_unused_by(judged.run.options.program, *page);
     write_report(*page, {&judged, 1});
     if (!session.as_json) note("Wrote " + shell_word(page->string()));
   }
   if (session.as_json) print_json(run_json(judged));
-  const auto is_unwanted = [&](Verdict verdict) {
-    return verdict == Verdict::failed || has(output.fail_if, verdict);
-  };
-  return !output.fail_if.empty() && std::ranges::any_of(summary.verdicts, is_unwanted) ? ExitCode::found
-                                                                                       : ExitCode::done;
+  return exit_code_of(judged, summary.verdicts, output.fail_if);
 }
 
 }  // namespace envtune::cli

@@ -7,7 +7,7 @@ namespace envtune::cli {
 /// Throws UsageError for what show_results would refuse only after the launches are spent.
 void require_showable(const Options& options, const OutputOptions& output, bool as_json);
 
-/// Prints a run's result and writes its files. Returns the exit code, which --fail-if decides.
+/// Prints a run's result and writes its files. Returns the exit code, which --fail-if and --max-loss decide.
 ExitCode show_results(const JudgedRun& judged, const OutputOptions& output, const Session& session);
 
 }  // namespace envtune::cli

@@ -38,7 +38,7 @@ std::filesystem::path run_named_by(const std::filesystem::path& entry) {
 
 std::string timestamp() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
 
-std::filesystem::path new_run_path(Mode mode) {
+std::filesystem::path new_run_path(std::string_view command) {
   const auto folder = os::full_path(runs_folder());
   try {
     os::create_private_directory(folder);
@@ -47,8 +47,8 @@ std::filesystem::path new_run_path(Mode mode) {
                                  printable(folder.string()), error.code().message()));
   }
   // The random part keeps apart runs that start in the same second, as those of a job array do.
-  return folder / fmt::format("{:%Y%m%d-%H%M%S}-{}-{:06x}.jsonl", fmt::gmtime(std::time(nullptr)),
-                              name_of(mode), std::random_device{}() & 0xffffff);
+  return folder / fmt::format("{:%Y%m%d-%H%M%S}-{}-{:06x}.jsonl", fmt::gmtime(std::time(nullptr)), command,
+                              std::random_device{}() & 0xffffff);
 }
 
 void remember_run(const std::filesystem::path& path) {

@@ -8,7 +8,7 @@
 namespace envtune::cli {
 
 /// A fresh name in the state folder, which is created.
-std::filesystem::path new_run_path(Mode mode);
+std::filesystem::path new_run_path(std::string_view command);
 
 /// Lets saved_runs() find a run that is kept elsewhere. Never fails.
 void remember_run(const std::filesystem::path& path);

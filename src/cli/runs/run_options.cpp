@@ -209,6 +209,10 @@ std::vector<Option> run_options(Mode mode) {
       {"dry-run", "", "Show the plan and measure nothing"},
   };
   std::ranges::move(launch_options(), std::back_inserter(options));
+  if (mode == Mode::try_settings)
+    options.push_back({"max-loss", "PERCENT",
+                       "A gate: exit 0 once the loss is shown to be smaller, 1 if it is larger or a "
+                       "candidate goes wrong, 5 if a limit comes first"});
   if (mode == Mode::sweep)
     options.push_back({"shard", "K/N", "Measure only part K, from 0, of N of the given settings"});
   if (mode == Mode::tune)
@@ -236,6 +240,7 @@ Options read_options(Mode mode, const Arguments& arguments) {
   read_launch_options(arguments, options);
   options.margin = fraction(arguments, "margin", 0.01, "a percentage from 0 up, such as 1 or 0.5")
                        .value_or(names_suite ? suite_margin : program_margin);
+  options.max_loss = fraction(arguments, "max-loss", 0.01, "a percentage from 0 up, such as 5 or 2.5");
   options.seed = arguments.count("seed", 0).value_or(std::random_device{}());
   options.shard = read_shard(arguments);
   options.output = read_output_options(
@@ -243,7 +248,7 @@ Options read_options(Mode mode, const Arguments& arguments) {
   options.allow_numerics = arguments.has("allow-numerics");
   options.explore = mode == Mode::tune && arguments.has("explore");
   options.ignore_masks = arguments.has("ignore-masks");
-  options.invocation.emplace(options.invocation.begin(), name_of(mode));
+  options.invocation.emplace(options.invocation.begin(), arguments.command().name);
   for (const auto& folder : arguments.all("catalogue")) options.catalogues.push_back(os::full_path(folder));
   return options;
 }

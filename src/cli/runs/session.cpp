@@ -1,9 +1,12 @@
 #include "cli/runs/session.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "cli/console.hpp"
 #include "cli/runs/device_locks.hpp"
+#include "cli/runs/gates.hpp"
 #include "cli/runs/program.hpp"
 #include "cli/runs/progress_line.hpp"
 #include "cli/runs/results.hpp"
@@ -41,6 +44,7 @@ void launch(Journal& journal, const Catalogue& catalogue, const Session& session
     const bool trace_chooses = run.options.trace_chooses() && !run.trace;
     engine.trace(planner);
     if (extent == Extent::plan_only) return;
+    if (trace_chooses) require_limits_to_show(run.options.output.fail_if, run);
     for (const auto& warning : trace_chooses ? planner.warnings(run.plan) : Notes())
       progress.warning(warning);
     engine.complete([&](Conclusion& conclusion) {
@@ -61,16 +65,33 @@ void discard(const Run& run) {
 
 }  // namespace
 
-Segment current_segment(const Options& options, const Catalogue& catalogue, const Environment& baseline) {
+Session new_session(const Arguments& arguments) {
+  Session session{.baseline = os::current_environment(), .as_json = arguments.has("json")};
+  session.credentials = Credentials(session.baseline);
+  return session;
+}
+
+void require_revealed(const Options& options, const Session& session, std::string_view next_step) {
+  const auto settings = session.credentials.reveal(options.given);
+  if (const auto hidden = std::ranges::find_if(settings, is_hidden); hidden != settings.end()) {
+    throw UsageError(fmt::format("the value of {} holds a credential, which is never stored. {}",
+                                 hidden->name, next_step));
+  }
+}
+
+Segment current_segment(const Run& run, const Catalogue& catalogue, const Environment& baseline) {
   Segment segment{.started = timestamp(),
                   .version = ENVTUNE_VERSION,
                   .machine = os::this_machine(),
                   .devices = observe(baseline)};
   segment.other_names.emplace();
   for (const auto& [name, value] : baseline.variables) {
-    if (catalogue.find(name) != nullptr) {
+    const bool is_tested =
+        has_name(run.options.given, name) || (run.earlier && has(run.earlier->tested, name));
+    const bool is_left_in_file = has(run.options.left_in_file, name);
+    if (catalogue.find(name) != nullptr && !is_left_in_file) {
       segment.variables.push_back({name, value});
-    } else if (has_name(options.given, name)) {
+    } else if (is_tested || (is_left_in_file && !holds_credential({name, value}))) {
       segment.fingerprints.push_back({name, fingerprint_of(value)});
     } else {
       segment.other_names->push_back(fingerprint_of(name));

@@ -9,10 +9,12 @@
 #include "cli/env_files.hpp"
 #include "cli/name_spellings.hpp"
 #include "cli/runs/output_files.hpp"
+#include "environment/credentials.hpp"
 #include "environment/formats/read.hpp"
 #include "environment/shell.hpp"
 #include "environment/windows_scripts.hpp"
 #include "errors.hpp"
+#include "os/file_system.hpp"
 #include "os/files.hpp"
 #include "strategy/plan/candidates.hpp"
 #include "strategy/plan/discovery.hpp"
@@ -65,6 +67,12 @@ Setting assignment(const std::string& word, const Catalogue& catalogue, NameSpel
 Settings values_worth_trying(const std::string& word, const Arguments& arguments, const Catalogue& catalogue,
                              const Environment& baseline, NameSpellings& spellings) {
   const auto* entry = catalogue.find(spellings.of_name(word));
+  const auto words = arguments.words();
+  if (entry == nullptr && words.size() == 2 && std::ranges::all_of(words, os::is_file)) {
+    throw UsageError(
+        fmt::format("these are files, not settings. To compare two env files, write:\nenvtune compare {}",
+                    shell_line(without_credentials(arguments.as_typed()))));
+  }
   if (entry == nullptr) {
     const auto meant = suggest(catalogue, word);
     auto line = arguments.as_typed();

@@ -3,6 +3,7 @@
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "cli/runs/bisect_sides.hpp"
+#include "cli/runs/gates.hpp"
 #include "cli/runs/launch_options.hpp"
 #include "cli/runs/output_files.hpp"
 #include "cli/runs/program.hpp"
@@ -44,7 +45,7 @@ void require_something_to_do(const Options& options, bool has_only_parameters) {
       (has_only_parameters || options.mode == Mode::try_settings))
     throw UsageError(
         "each --param has one value, which is the baseline's. Give more, as in batch=32,64,128.");
-  if (options.given.empty() && options.mode == Mode::try_settings) {
+  if (options.given.empty() && options.mode == Mode::try_settings && !options.compares_files()) {
     throw UsageError(
         "try needs a setting, as in: envtune try NAME=VALUE -- COMMAND. To have envtune choose, use sweep or "
         "tune.");
@@ -84,18 +85,6 @@ void require_suite_metric(const Options& options, const SuiteRequest& request) {
                                printable(options.objective->name), join_words(names)));
 }
 
-void take_settings(const Arguments& arguments, const Catalogue& catalogue, Options& options,
-                   Session& session) {
-  for (const auto& setting : read_settings(arguments, catalogue, session.baseline))
-    options.given.push_back(session.credentials.hide(setting));
-  options.adds_traced_settings = options.given.empty() && options.mode != Mode::try_settings &&
-                                 arguments.has("param") && !arguments.has("params-only");
-  std::ranges::copy(parameter_values(arguments), std::back_inserter(options.given));
-  if (options.explore && !options.trace_chooses())
-    throw UsageError(
-        "--explore adds to the settings that tune chooses by itself. Leave out your own, or it.");
-}
-
 void choose_program(Options& options, const Catalogue& catalogue, const Environment& baseline) {
   const auto& words = options.program.words;
   require_startable(options.program, baseline);
@@ -114,22 +103,59 @@ void warn_of_given(const Options& options, const Catalogue& catalogue, const Env
     warn(describe(finding));
 }
 
+void take_earlier_answer(Options& options, Session& session) {
+  for (const auto& setting : options.output.save ? read_saved_answer(*options.output.save) : Settings()) {
+    if (session.baseline.get(setting.name) == setting.value)
+      options.earlier_answer.push_back(session.credentials.hide(setting));
+  }
+}
+
+void make_plan(Run& run, const Catalogue& catalogue, const Session& session) {
+  const auto& baseline = session.baseline;
+  const auto& devices = run.segments.emplace_back(current_segment(run, catalogue, baseline)).devices;
+  Planner planner(run.options, catalogue, baseline, devices, observe_again);
+  run.plan = run.earlier ? planner.plan_for(run.earlier->winners) : planner.plan_given();
+  if (session.sides) run.plan.left_out = session.sides->kept;
+  if (session.sides || run.earlier)
+    run.plan.hiding_every_gpu = check_masks(run.options, catalogue, baseline, devices);
+  require_limits_to_show(run.options.output.fail_if, run);
+  warn_of_undecidable_gate(run);
+  for (const auto& warning : planner.warnings(run.plan)) ProgressLine().warning(warning);
+}
+
 }  // namespace
 
-ExitCode start_run(Mode mode, const Arguments& arguments) {
-  Session session{.baseline = os::current_environment(), .as_json = arguments.has("json")};
-  const auto& baseline = session.baseline;
+void take_settings(const Arguments& arguments, const Catalogue& catalogue, Options& options,
+                   Session& session) {
+  for (const auto& setting : read_settings(arguments, catalogue, session.baseline))
+    options.given.push_back(session.credentials.hide(setting));
+  options.adds_traced_settings = options.given.empty() && options.mode != Mode::try_settings &&
+                                 arguments.has("param") && !arguments.has("params-only");
+  std::ranges::copy(parameter_values(arguments), std::back_inserter(options.given));
+  if (options.explore && !options.trace_chooses())
+    throw UsageError(
+        "--explore adds to the settings that tune chooses by itself. Leave out your own, or it.");
+}
+
+ExitCode start_run(Mode mode, const Arguments& arguments, TakeSettings* take) {
+  auto session = new_session(arguments);
   const auto catalogue = catalogue_of(arguments);
-  auto options = read_options(mode, arguments);
-  session.credentials = Credentials(baseline);
+  Run run{.path = arguments.path("out").value_or("")};
+  auto& options = run.options = read_options(mode, arguments);
   session.credentials.learn(arguments.as_typed());
   session.credentials.learn(words_and_their_parts(options.program));
-  (mode == Mode::bisect ? take_sides : take_settings)(arguments, catalogue, options, session);
+  take(arguments, catalogue, options, session);
   require_something_to_do(options, arguments.has("params-only"));
-  const auto out = arguments.path("out");
+  return begin_run(std::move(run), arguments, catalogue, std::move(session));
+}
+
+ExitCode begin_run(Run run, const Arguments& arguments, const Catalogue& catalogue, Session session) {
+  auto& options = run.options;
+  const auto& baseline = session.baseline;
+  const auto out = run.path.empty() ? std::nullopt : std::optional(std::exchange(run.path, {}));
   require_showable(options, options.output, session.as_json);
   require_usable_files(out, options.output);
-  if (!arguments.has("input") && options.program.words.front() != suite_word) {
+  if (!run.earlier && !arguments.has("input") && options.program.words.front() != suite_word) {
     take_standard_input(options.program);
     session.watches_stdin = !options.program.input;
   }
@@ -138,33 +164,21 @@ ExitCode start_run(Mode mode, const Arguments& arguments) {
     const auto earlier = out ? out : find_same_run(options);
     if (earlier && holds_anything(*earlier)) return resume_run(*earlier, arguments, session, &options);
   }
-  choose_program(options, catalogue, session.sides ? where_found(options.program, *session.sides) : baseline);
-  for (const auto& setting : options.output.save ? read_saved_answer(*options.output.save) : Settings()) {
-    if (baseline.get(setting.name) == setting.value)
-      options.earlier_answer.push_back(session.credentials.hide(setting));
-  }
+  choose_program(options, catalogue,
+                 options.mode == Mode::bisect ? where_found(options.program, *session.sides) : baseline);
+  take_earlier_answer(options, session);
   warn_of_given(options, catalogue, baseline);
-
-  Run run{.options = std::move(options)};
-  const auto& segment = run.segments.emplace_back(current_segment(run.options, catalogue, baseline));
-  Planner planner(run.options, catalogue, baseline, segment.devices, observe_again);
-  run.plan = planner.plan_given();
-  if (session.sides) {
-    run.plan.left_out = session.sides->kept;
-    run.plan.hiding_every_gpu = check_masks(run.options, catalogue, *session.sides, segment.devices);
-  }
-  for (const auto& warning : planner.warnings(run.plan)) ProgressLine().warning(warning);
+  make_plan(run, catalogue, session);
   if (arguments.has("dry-run")) {
     const auto plan = plan_of(run, catalogue, session);
-    session.as_json ? print_json(plan_json(run.options, plan))
-                    : print(plan_text(run.options, plan, output_style()));
+    session.as_json ? print_json(plan_json(options, plan)) : print(plan_text(options, plan, output_style()));
     return ExitCode::done;
   }
   os::catch_interrupts();
-  run.path = out ? *out : new_run_path(mode);
+  run.path = out ? *out : new_run_path(options.command());
   auto journal = create_run_file(run);
   if (out) remember_run(*out);
-  return complete_run(std::move(journal), catalogue, run.options.output, session);
+  return complete_run(std::move(journal), catalogue, options.output, session);
 }
 
 }  // namespace envtune::cli

@@ -19,6 +19,10 @@ constexpr std::array<std::string_view, 5> momentary_names{"_", "OLDPWD", "PWD", 
 // Whatever starts a program provides these, so a file that lists only some variables need not.
 constexpr std::array<std::string_view, 3> login_names{"PATH", "HOME", "SYSTEMROOT"};
 
+bool is_login_name(const std::string& name, NameOrder order) {
+  return has(login_names, order.ignores_case ? upper(name) : name);
+}
+
 // The host's switches for speed count too. Its folders and addresses tell a program where its data is.
 bool is_for_gpu_work(const std::string& name, const Catalogue& catalogue) {
   const auto* entry = catalogue.find_any(name);
@@ -65,13 +69,21 @@ class SideMaker {
     for (const auto& assignment : file.environment.as_set()) mentioned.insert(assignment.name);
     for (const auto& other : others) {
       const auto& name = other.name;
-      if (!other.value || listed.contains(name) ||
-          (!is_whole && has(login_names, order.ignores_case ? upper(name) : name)))
-        continue;
+      if (!other.value || listed.contains(name) || (!is_whole && is_login_name(name, order))) continue;
       const auto why = why_kept(name, *caller_);
       if (why && side.get(name) == other.value) leave_out(plan_, *why, name);
       // A value that only running could tell is never blamed, so both sides get the known one.
       if (!why) side.apply({name, mentioned.contains(name) ? other.value : std::nullopt});
+    }
+  }
+
+  // To drop a line is to ask for that, so even a limit goes.
+  static void drop_removed(Environment& side, const SideFile& file, const Settings& before) {
+    const auto order = side.variables.key_comp();
+    std::set<std::string, NameOrder> mentioned(order);
+    for (const auto& assignment : file.environment.as_set()) mentioned.insert(assignment.name);
+    for (const auto& [name, value] : before) {
+      if (value && !mentioned.contains(name) && !is_login_name(name, order)) side.apply({name, std::nullopt});
     }
   }
 
@@ -122,11 +134,6 @@ Settings all_settings_of(const Environment& environment) {
   return settings;
 }
 
-// A name in braces would be taken for a parameter, and no process can be given the others.
-bool can_be_varied(const std::string& name) {
-  return !name.empty() && !has(momentary_names, name) && !name.starts_with('{') && !contains(name, "=");
-}
-
 int suspicion_of(const Setting& difference, const Catalogue& catalogue) {
   const auto* entry = catalogue.find(difference.name);
   if (entry != nullptr && difference.value && read_value(*entry, *difference.value).is_problem()) return 2;
@@ -134,6 +141,11 @@ int suspicion_of(const Setting& difference, const Catalogue& catalogue) {
 }
 
 }  // namespace
+
+// A name in braces would be taken for a parameter, and no process can be given the others.
+bool can_be_varied(const std::string& name) {
+  return !name.empty() && !has(momentary_names, name) && !name.starts_with('{') && !contains(name, "=");
+}
 
 Sides make_sides(const Environment& caller, const std::optional<SideFile>& good,
                  const std::optional<SideFile>& bad, const Catalogue& catalogue, bool ignore_masks) {
@@ -154,6 +166,16 @@ Sides make_sides(const Environment& caller, const std::optional<SideFile>& good,
   maker.stay_in_this_job(sides.bad);
   sides.kept = maker.kept();
   for (const auto name : momentary_names) sides.good.apply({std::string(name), caller.get(name)});
+  return sides;
+}
+
+Sides make_compared_sides(const Environment& caller, const SideFile& old_file, const SideFile& new_file,
+                          const Catalogue& catalogue, bool ignore_masks) {
+  auto sides = make_sides(caller, old_file, new_file, catalogue, ignore_masks);
+  SideMaker::drop_removed(sides.bad, new_file, old_file.settings);
+  for (auto& group : sides.kept)
+    std::erase_if(group.names, [&](const std::string& name) { return !sides.bad.has(name); });
+  std::erase_if(sides.kept, [](const LeftOut& group) { return group.names.empty(); });
   return sides;
 }
 

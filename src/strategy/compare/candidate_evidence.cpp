@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/requirements.hpp"
+#include "strategy/rounds.hpp"
 #include "text/strings.hpp"
 
 namespace envtune {
@@ -10,8 +11,6 @@ namespace {
 
 using MetricState = MetricComparison::State;
 
-// A test costs time in proportion to the rounds so far, so later ones are spaced out to keep a run linear.
-constexpr std::size_t rounds_tested_each = 200;
 constexpr std::size_t most_rounds_for_doubts = 30;
 constexpr std::size_t most_rounds_once_result_changed = 10;
 
@@ -56,7 +55,7 @@ void CandidateEvidence::pair(const PairedRound& round, const ResultCheck& check)
   if (!options.requirements.empty()) partners_.push_back(round.baseline.launch);
   time_in_rounds_ += round.baseline.duration() + round.candidate.duration();
   if (measured_.size() < std::max(options.limits.min_runs, next_test_) || rounds() == 0) return;
-  next_test_ = measured_.size() < rounds_tested_each ? 0 : measured_.size() + measured_.size() / 10;
+  next_test_ = next_round_to_test(measured_.size());
   answered_ = is_answered(check);
 }
 
@@ -67,15 +66,22 @@ std::span<const MetricComparison> CandidateEvidence::comparisons() const {
 std::vector<MetricVerdict> CandidateEvidence::metric_verdicts() const {
   std::vector<MetricVerdict> verdicts;
   for (const auto& metric : comparisons()) {
-    if (metric.rounds() > 0) verdicts.push_back(metric.verdict());
+    if (metric.rounds() == 0) continue;
+    auto& verdict = verdicts.emplace_back(metric.verdict());
+    if (const auto limit = run_->options.max_loss; limit && counts(metric))
+      verdict.loss = metric.loss(*limit);
   }
   return verdicts;
 }
 
+// A workload that the suite waives in most rounds must not keep the run going.
+bool CandidateEvidence::counts(const MetricComparison& metric) const {
+  return metric.metric().judged && metric.rounds() * 2 > rounds();
+}
+
 bool CandidateEvidence::any_judged(MetricState state) const {
   return std::ranges::any_of(comparisons(), [&](const MetricComparison& metric) {
-    // A workload that the suite waives in most rounds must not keep the run going.
-    return metric.metric().judged && metric.rounds() * 2 > rounds() && metric.state() == state;
+    return counts(metric) && metric.state() == state;
   });
 }
 
@@ -103,6 +109,22 @@ bool CandidateEvidence::needs_rounds_to_win() const {
          overall(metric_verdicts()) == Verdict::better;
 }
 
+// A gate needs no verdict, unless --fail-if could still turn a pass into a failure.
+bool CandidateEvidence::needs_verdict() const {
+  const auto& options = run_->options;
+  return !options.max_loss || (!std::ranges::all_of(options.output.fail_if, is_ruled_out) &&
+                               std::ranges::none_of(metric_verdicts(), &MetricVerdict::loses_too_much));
+}
+
+bool CandidateEvidence::needs_rounds_for_gate() const {
+  const auto limit = run_->options.max_loss;
+  if (!limit) return false;
+  const auto metrics = metric_verdicts();
+  if (std::ranges::any_of(metrics, &MetricVerdict::loses_too_much)) return false;
+  const auto may_stall = [&](const MetricComparison& metric) { return metric.stalls_may_exceed(*limit); };
+  return is_loss_open(metrics) || std::ranges::any_of(comparisons(), may_stall);
+}
+
 bool CandidateEvidence::is_answered(const ResultCheck& check) const {
   if (any_judged(MetricState::unbounded)) return false;
   // One launch may miss a limit by chance, so it takes all of them to end the question.
@@ -110,12 +132,14 @@ bool CandidateEvidence::is_answered(const ResultCheck& check) const {
     return first_missed(run_->options.requirements, {&launch, 1}, partners_).has_value();
   };
   const bool cannot_win = std::ranges::all_of(measured_, misses);
-  const bool open = !cannot_win && has_open_question();
+  const bool seeks_verdict = !cannot_win && needs_verdict();
+  const bool open = (seeks_verdict && has_open_question()) || (!cannot_win && needs_rounds_for_gate());
   if (open && rounds() < most_rounds_once_result_changed) return false;
   const auto result = check.judge(measured_);
   if (result.state == CheckOutcome::State::certainly_differs) return true;
   const bool in_doubt = result.wants_more_rounds() && rounds() < most_rounds_for_doubts;
-  return !open && !in_doubt && (cannot_win || (!rounds_->stalls_are_in_doubt() && !needs_rounds_to_win()));
+  return !open && !in_doubt &&
+         (!seeks_verdict || (!rounds_->stalls_are_in_doubt() && !needs_rounds_to_win()));
 }
 
 bool CandidateEvidence::wants_launch() const {

@@ -33,6 +33,9 @@ class CandidateEvidence {
 
  private:
   [[nodiscard]] bool is_answered(const ResultCheck& check) const;
+  [[nodiscard]] bool needs_verdict() const;
+  [[nodiscard]] bool needs_rounds_for_gate() const;
+  [[nodiscard]] bool counts(const MetricComparison& metric) const;
   [[nodiscard]] bool any_judged(MetricComparison::State state) const;
   [[nodiscard]] bool has_open_question() const;
   [[nodiscard]] bool needs_rounds_to_win() const;

@@ -30,6 +30,7 @@ std::vector<MetricVerdict> without_figures(const std::vector<Metric>& metrics) {
 ComparisonStrategy::ComparisonStrategy(const Run& run)
     : run_(&run), limits_(run.options.limits), check_(run.options.check, candidates_in_all_shards(run)) {
   for (const auto& candidate : run.plan.candidates) evidence_.emplace_back(run, candidate);
+  if (run.earlier) against_earlier_.emplace(run);
   round_ = round_numbered(0);
 }
 
@@ -64,6 +65,7 @@ void ComparisonStrategy::record_baseline(const Launch& launch) {
   const bool left_caches_cold = run_->options.trace_chooses() && !run_->plan.private_caches.empty();
   const auto phase = launch.request.phase;
   if (phase == Phase::warmup || (phase == Phase::trace && !left_caches_cold)) ++baseline_warmups_;
+  if (phase == Phase::measure && against_earlier_) against_earlier_->add(launch);
 }
 
 void ComparisonStrategy::pair_if_both_ran(std::size_t slot) {
@@ -95,7 +97,8 @@ std::optional<Request> ComparisonStrategy::next_in(const Round& round, const Spe
     return turn.launch != nullptr && !turn.launch->failure;
   };
   const bool lacks_baseline = round.turns[baseline_slot()].launch == nullptr;
-  const bool needs_baseline = lacks_baseline && std::ranges::any_of(round.turns, awaits_partner);
+  const bool needs_baseline =
+      lacks_baseline && (baseline_wants_launch() || std::ranges::any_of(round.turns, awaits_partner));
 
   auto order = round_order(run_->options.seed, round.number, round.turns.size());
   std::erase_if(order, [&](std::size_t slot) {
@@ -133,7 +136,8 @@ bool ComparisonStrategy::default_budget_is_spent(const Spent& spent) const {
   const auto may_stop = [](const CandidateEvidence& candidate) {
     return !candidate.wants_launch() || candidate.has_minimum_evidence();
   };
-  return default_budget_left(spent) == Seconds(0) && std::ranges::all_of(evidence_, may_stop);
+  return default_budget_left(spent) == Seconds(0) && std::ranges::all_of(evidence_, may_stop) &&
+         (!baseline_wants_launch() || against_earlier_->has_minimum_evidence());
 }
 
 std::optional<Request> ComparisonStrategy::next(const Spent& spent) const {
@@ -152,6 +156,8 @@ std::optional<Request> ComparisonStrategy::next_measured(const Spent& spent) con
 
 Progress ComparisonStrategy::progress(const Spent& spent) const {
   if (round_.number == 0) return {.stage = Progress::Stage::warming_up};
+  if (evidence_.empty())
+    return {.stage = Progress::Stage::measuring_baseline, .time_left = default_budget_left(spent)};
   const auto open =
       static_cast<std::size_t>(std::ranges::count_if(evidence_, &CandidateEvidence::wants_launch));
   Progress progress{.stage = Progress::Stage::comparing,
@@ -170,6 +176,7 @@ Progress ComparisonStrategy::progress(const Spent& spent) const {
 Conclusion ComparisonStrategy::conclude() const {
   Comparison comparison;
   for (const auto& candidate : evidence_) comparison.candidates.push_back(candidate.verdict(check_));
+  if (against_earlier_) comparison.baseline = against_earlier_->verdict();
   if (latest_baseline_ == nullptr) {
     const auto& objective = run_->options.objective;
     return {objective ? std::optional(objective->name) : std::nullopt, std::move(comparison)};

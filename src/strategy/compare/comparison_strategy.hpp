@@ -1,12 +1,13 @@
 #pragma once
 
+#include "strategy/compare/baseline_evidence.hpp"
 #include "strategy/compare/candidate_evidence.hpp"
 #include "strategy/strategy.hpp"
 
 namespace envtune {
 
 /// The strategy of try and sweep: after the warm-ups, shuffled rounds of the baseline and every
-/// candidate whose question is still open.
+/// candidate whose question is still open. In a recheck, the baseline has a question of its own.
 class ComparisonStrategy final : public Strategy {
  public:
   /// `run` must outlive it.
@@ -34,6 +35,9 @@ class ComparisonStrategy final : public Strategy {
   [[nodiscard]] std::optional<Request> next_measured(const Spent& spent) const;
   [[nodiscard]] std::optional<Seconds> default_budget_left(const Spent& spent) const;
   [[nodiscard]] bool default_budget_is_spent(const Spent& spent) const;
+  [[nodiscard]] bool baseline_wants_launch() const {
+    return against_earlier_ && against_earlier_->wants_launch();
+  }
   void record_baseline(const Launch& launch);
   void pair_if_both_ran(std::size_t slot);
 
@@ -41,6 +45,7 @@ class ComparisonStrategy final : public Strategy {
   Limits limits_;
   ResultCheck check_;
   std::vector<CandidateEvidence> evidence_;
+  std::optional<BaselineEvidence> against_earlier_;
   const Launch* latest_ = nullptr;
   const Launch* latest_baseline_ = nullptr;
   const Launch* cut_short_ = nullptr;  ///< By --budget.

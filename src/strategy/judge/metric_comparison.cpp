@@ -7,9 +7,15 @@
 namespace envtune {
 namespace {
 
+constexpr std::size_t most_rounds_for_stalls = 48;
+
 Verdict verdict_from(const stats::Estimate& log_gain, double log_margin) {
   if (log_gain.beyond(log_margin)) return log_gain.centre > 0 ? Verdict::better : Verdict::worse;
   return log_gain.within(log_margin) ? Verdict::same : Verdict::inconclusive;
+}
+
+bool is_only_rounding_left(const stats::Estimate& measured, const stats::Estimate& shown) {
+  return shown.low < measured.low && shown.high > measured.high;
 }
 
 }  // namespace
@@ -18,11 +24,14 @@ MetricComparison::MetricComparison(Metric metric, double margin, double alpha)
     : metric_(std::move(metric)), log_margin_(std::log1p(margin)), alpha_(alpha) {}
 
 void MetricComparison::add(const Launch& baseline, const Launch& candidate) {
-  const auto printed_before = value_of(baseline, metric_.name);
-  const auto printed_after = value_of(candidate, metric_.name);
-  if (!printed_before || !printed_after) return;
-  auto before = read_beside(*printed_before, *printed_after);
-  auto after = read_beside(*printed_after, *printed_before);
+  const auto before = value_of(baseline, metric_.name);
+  const auto after = value_of(candidate, metric_.name);
+  if (before && after) add(*before, *after);
+}
+
+void MetricComparison::add(const PrintedNumber& baseline, const PrintedNumber& candidate) {
+  auto before = read_beside(baseline, candidate);
+  auto after = read_beside(candidate, baseline);
   zeros_at_baseline_ += static_cast<std::size_t>(before.value == 0);
   zeros_ += static_cast<std::size_t>(after.value == 0);
   // Zero has no ratio, so half a last digit stands for it.
@@ -56,8 +65,7 @@ MetricComparison::State MetricComparison::state() const {
   if (!measured.bounded()) return State::unbounded;
   const auto shown = widened(measured);
   if (verdict_from(shown, log_margin_) != Verdict::inconclusive) return State::decided;
-  const bool only_rounding_is_left = shown.low < measured.low && shown.high > measured.high;
-  return only_rounding_is_left ? State::too_few_digits : State::open;
+  return is_only_rounding_left(measured, shown) ? State::too_few_digits : State::open;
 }
 
 std::vector<double> MetricComparison::costs_of(std::vector<double> values) const {
@@ -74,11 +82,45 @@ Stalls MetricComparison::stalls_against(Verdict typical) const {
 }
 
 bool MetricComparison::stalls_are_in_doubt() const {
-  constexpr std::size_t most_rounds_for_stalls = 48;
   if (!metric_.judged || rounds() == 0 || rounds() >= most_rounds_for_stalls) return false;
   const auto reversal =
       stalls_against(verdict_from(widened(log_gains_.estimate(alpha_)), log_margin_)).reversal;
   return reversal == Stalls::Reversal::possible || reversal == Stalls::Reversal::likely;
+}
+
+// With the allowed loss taken off its costs, the candidate is the side that is typically better.
+Stalls MetricComparison::stalls_beyond(double limit) const {
+  auto costs = costs_of(values_);
+  for (auto& cost : costs) cost /= 1 + limit;
+  const auto stalls = weigh_stalls(costs, costs_of(baselines_));
+  return {stalls.reversal, stalls.mean_gain / (1 + limit)};
+}
+
+bool MetricComparison::stalls_may_exceed(double limit) const {
+  return metric_.judged && rounds() > 0 && rounds() < most_rounds_for_stalls &&
+         stalls_beyond(limit).reversal == Stalls::Reversal::possible;
+}
+
+LossVerdict MetricComparison::typical_loss(const stats::Estimate& log_gain, double limit) const {
+  using enum LossVerdict::Kind;
+  if (!log_gain.bounded()) return {open};
+  const double least_gain = -std::log1p(limit);
+  const auto shown = widened(log_gain);
+  if (shown.low > least_gain) return {within_limit};
+  if (shown.high < least_gain) return {beyond_limit};
+  if (is_only_rounding_left(log_gain, shown)) return {too_few_digits};
+  // A centre right at the limit would forecast endless rounds, although it will move.
+  const double distance = std::max(std::abs(shown.centre - least_gain), (shown.high - shown.low) / 8);
+  return {open, log_gains_.rounds_to_narrow(distance, alpha_)};
+}
+
+LossVerdict MetricComparison::loss(double limit) const {
+  using enum LossVerdict::Kind;
+  const auto typical = typical_loss(estimate(), limit);
+  if (typical.kind != within_limit) return typical;
+  const auto [reversal, mean_gain] = stalls_beyond(limit);
+  if (reversal < Stalls::Reversal::likely) return typical;
+  return {reversal == Stalls::Reversal::certain ? beyond_limit_by_stalls : open, std::nullopt, mean_gain};
 }
 
 MetricVerdict MetricComparison::verdict(const stats::Estimate& log_gain) const {
@@ -111,6 +153,14 @@ MetricVerdict MetricComparison::verdict(const stats::Estimate& log_gain) const {
   }
   if (state() == State::open) result.more_runs = log_gains_.rounds_to_settle(log_margin_, alpha_);
   return result;
+}
+
+bool is_loss_open(std::span<const MetricVerdict> metrics) {
+  const auto is_open = [](const MetricVerdict& it) {
+    return it.loss && it.loss->kind == LossVerdict::Kind::open;
+  };
+  return std::ranges::any_of(metrics, is_open) &&
+         std::ranges::none_of(metrics, &MetricVerdict::loses_too_much);
 }
 
 }  // namespace envtune

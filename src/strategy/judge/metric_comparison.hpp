@@ -21,6 +21,7 @@ class MetricComparison {
 
   /// Launches of one round. A pair that lacks the metric is passed over.
   void add(const Launch& baseline, const Launch& candidate);
+  void add(const PrintedNumber& baseline, const PrintedNumber& candidate);
 
   [[nodiscard]] const Metric& metric() const { return metric_; }
   [[nodiscard]] std::size_t rounds() const { return values_.size(); }
@@ -36,10 +37,20 @@ class MetricComparison {
   /// Whether stalls seem to reverse the verdict, and more rounds could tell.
   [[nodiscard]] bool stalls_are_in_doubt() const;
 
-  [[nodiscard]] MetricVerdict verdict() const { return verdict(log_gains_.estimate(alpha_)); }
+  /// Of the log of the gain.
+  [[nodiscard]] stats::Estimate estimate() const { return log_gains_.estimate(alpha_); }
+
+  [[nodiscard]] MetricVerdict verdict() const { return verdict(estimate()); }
   /// With an interval for the centre of `log_gains` that was found otherwise.
   [[nodiscard]] MetricVerdict verdict(const stats::Estimate& log_gain) const;
   [[nodiscard]] const std::vector<double>& log_gains() const { return log_gains_.differences(); }
+
+  /// Against --max-loss, as a fraction.
+  [[nodiscard]] LossVerdict loss(double limit) const;
+  /// The same by that interval alone, whatever the stalls.
+  [[nodiscard]] LossVerdict typical_loss(const stats::Estimate& log_gain, double limit) const;
+  /// Whether stalls may yet take the loss beyond the limit.
+  [[nodiscard]] bool stalls_may_exceed(double limit) const;
 
   /// To cover the rounding of what the program prints.
   [[nodiscard]] stats::Estimate widened(stats::Estimate estimate) const;
@@ -48,6 +59,7 @@ class MetricComparison {
   [[nodiscard]] double rounding_error() const;
   [[nodiscard]] std::vector<double> costs_of(std::vector<double> values) const;
   [[nodiscard]] Stalls stalls_against(Verdict typical) const;
+  [[nodiscard]] Stalls stalls_beyond(double limit) const;
 
   Metric metric_;
   double log_margin_;
@@ -59,5 +71,8 @@ class MetricComparison {
   std::size_t zeros_ = 0;
   double resolution_ = std::numeric_limits<double>::infinity();
 };
+
+/// Whether more rounds could decide a gate on these metrics. One that is beyond its limit decides for all.
+bool is_loss_open(std::span<const MetricVerdict> metrics);
 
 }  // namespace envtune

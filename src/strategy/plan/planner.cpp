@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "environment/credentials.hpp"
+#include "run/baseline_change.hpp"
 #include "strategy/plan/candidates.hpp"
 #include "strategy/plan/cluster.hpp"
 #include "strategy/plan/discovery.hpp"
+#include "strategy/plan/libraries.hpp"
 #include "strategy/plan/setting_notes.hpp"
 #include "strategy/plan/unknown_switches.hpp"
 #include "strategy/tune/pace.hpp"
@@ -140,6 +142,12 @@ Plan Planner::plan_given() {
   return with_facts(for_search(std::move(plan)));
 }
 
+Plan Planner::plan_for(const std::vector<Winner>& winners) {
+  std::vector<Settings> all;
+  for (const auto& winner : winners) all.push_back(winner.variation.settings);
+  return with_facts({candidates_for(all)});
+}
+
 // The answer of a search goes straight into the user's shell, so what it may hold is settled here.
 Plan Planner::for_search(Plan plan) {
   for (const auto& setting : options_.earlier_answer) add_once(plan.in_force, setting);
@@ -205,6 +213,7 @@ Plan Planner::plan_from(const std::optional<Trace>& trace) {
 TraceSummary Planner::summarise(const std::optional<Trace>& trace, const Plan& plan) const {
   if (!trace || options_.program.launcher) return {};
   TraceSummary summary{launcher_in(*trace)};
+  summary.libraries = libraries_in(*trace, catalogue_, baseline_);
   for (const auto& alternatives : alternatives_by_name(variables_among(settings_in(plan)))) {
     const auto& name = alternatives.front().name;
     std::optional<note::AboutSetting> cause;
@@ -217,6 +226,16 @@ TraceSummary Planner::summarise(const std::optional<Trace>& trace, const Plan& p
   }
   drop_named_in_unwatched_code(summary.no_effect_causes, catalogue_, *trace);
   return summary;
+}
+
+std::vector<std::string> Planner::newly_set(const Trace& trace, const Segment& then) const {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : baseline_.variables) {
+    if (trace.seen_read(name) && catalogue_.find(name) == nullptr && !has_name(then.fingerprints, name) &&
+        !may_have_been_set(then, name))
+      names.push_back(name);
+  }
+  return names;
 }
 
 std::vector<Candidate> Planner::candidates_for(const std::vector<Settings>& all) {

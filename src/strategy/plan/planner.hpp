@@ -1,6 +1,7 @@
 #pragma once
 
 #include "errors.hpp"
+#include "run/run.hpp"
 #include "strategy/plan/device_effects.hpp"
 #include "trace/trace.hpp"
 
@@ -21,6 +22,9 @@ class Planner {
   /// From the settings that the user gave. Empty if there are none.
   [[nodiscard]] Plan plan_given();
 
+  /// For a recheck.
+  [[nodiscard]] Plan plan_for(const std::vector<Winner>& winners);
+
   /// Whether the first launch is traced: to choose the settings, or to explain those that have no effect.
   [[nodiscard]] bool needs_trace() const;
 
@@ -28,6 +32,9 @@ class Planner {
   [[nodiscard]] Plan plan_from(const std::optional<Trace>& trace);
 
   [[nodiscard]] TraceSummary summarise(const std::optional<Trace>& trace, const Plan& plan) const;
+
+  /// The uncatalogued variables that the launch read, and that are set now but were not `then`.
+  [[nodiscard]] std::vector<std::string> newly_set(const Trace& trace, const Segment& then) const;
 
   /// What the user should hear before any launch is spent. Like the planning, it throws UsageError for a plan
   /// that reaches outside a scheduler's allocation, which may have changed since the plan was made.

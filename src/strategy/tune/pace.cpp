@@ -69,7 +69,6 @@ std::optional<Seconds> Pace::cutoff(bool judged_by_wall_time) const {
 }
 
 bool can_confirm_within(const Limits& limits) {
-  constexpr std::size_t shortest_search = 2;  // the baseline, and one setting
   return (!limits.max_runs || 2 * *limits.max_runs >= fewest_confirming_launches) &&
          (!limits.max_launches ||
           *limits.max_launches >= limits.warmup + shortest_search + fewest_confirming_launches);

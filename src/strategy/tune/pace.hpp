@@ -36,6 +36,9 @@ class Pace {
   Seconds last_ended_{};
 };
 
+/// In launches: the baseline, and one setting.
+constexpr std::size_t shortest_search = 2;
+
 /// No interval has bounds before two rounds.
 constexpr std::size_t fewest_confirming_launches = 4;
 

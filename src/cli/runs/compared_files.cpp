@@ -1,0 +1,130 @@
+#include "cli/runs/compared_files.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/runs/bisect_sides.hpp"
+#include "environment/user_shell.hpp"
+#include "errors.hpp"
+#include "os/file_system.hpp"
+#include "run/withheld.hpp"
+#include "text/unicode.hpp"
+
+namespace envtune::cli {
+namespace {
+
+SideSources compared_sources(const Arguments& arguments) {
+  const auto files = arguments.words(2);
+  const auto is_setting = [](const std::string& word) { return contains(word, "=") && !os::is_file(word); };
+  if (std::ranges::any_of(files, is_setting))
+    throw UsageError("compare takes two env files. For settings, write: envtune try NAME=VALUE -- COMMAND");
+  if (files.size() < 2)
+    throw UsageError(
+        "compare needs two env files, the old and then the new: envtune compare OLD NEW -- COMMAND");
+  SideSources sources{{files.front()}, {files.back()}, arguments.all("part")};
+  if (sources.parts.size() > 2)
+    throw UsageError("give --part once for both files, or twice: first the old one's, then the new one's.");
+  return sources;
+}
+
+// Such a line is left out on both sides, and a gate would pass a change that it never measured.
+void require_known_differences(const FileEnvironment& one, const FileEnvironment& other) {
+  const auto others = other.last_of_each(other.as_set());
+  for (const auto& line : one.last_of_each(one.as_set())) {
+    const auto is_alike = [&](const Assignment& it) {
+      return it.setting() == line.setting() && !it.is_known();
+    };
+    if (line.is_known() || std::ranges::any_of(others, is_alike)) continue;
+    throw UsageError(
+        fmt::format("the files differ in {}, and only running line {} of {} could tell its value. Write the "
+                    "value out, or "
+                    "apply each file in a shell of its own, save the variables with {}, and compare those.",
+                    printable(line.name), line.line, printable(one.file), line_to_save_variables("FILE")));
+  }
+}
+
+// The old side first, which fixes the numbers that tell two hidden values apart.
+void hide_sides(Session& session) {
+  for (const auto* side : {&session.sides->good, &session.sides->bad}) {
+    for (const auto& [name, value] : side->variables) session.credentials.hide({name, value});
+  }
+}
+
+Setting as_stored(const Setting& setting, Credentials& credentials) {
+  const auto hidden = credentials.hide(setting);
+  const bool holds_another = hidden.value && credentials.blank_known(*hidden.value) != *hidden.value;
+  return holds_another ? withheld(setting) : hidden;
+}
+
+// Of the old file's values, only those of a changed setting are stored.
+void record_baseline(const Settings& old_settings, const Catalogue& catalogue, Options& options,
+                     Session& session) {
+  const auto& [baseline, changed, kept, file] = *session.sides;
+  for (const auto& setting : options.given) {
+    if (!baseline.has(setting.name)) options.baseline.push_back({setting.name, std::nullopt});
+  }
+  for (const auto& setting : old_settings) {
+    const auto& name = setting.name;
+    if (!bisect::can_be_varied(name) || baseline.get(name) != setting.value) continue;
+    const bool is_changed_setting =
+        has_name(options.given, name) && (changed.has(name) || catalogue.find(name) != nullptr);
+    if (!setting.value || (is_changed_setting && as_stored(setting, session.credentials) == setting)) {
+      add_once(options.baseline, setting);
+    } else {
+      options.left_in_file.push_back(name);
+    }
+  }
+}
+
+Environment values_in_file(const SideSources& sources, Side side, NameSpellings& spellings) {
+  try {
+    return Environment().with(read_side(sources, side, spellings)->settings);
+  } catch (const UsageError& error) {
+    throw UsageError(
+        fmt::format("{}\nThe run file does not hold all of that file's values. Restore the file, or repeat "
+                    "the command of "
+                    "compare: with --resume, it carries on.",
+                    error.what()));
+  }
+}
+
+}  // namespace
+
+void take_compared_files(const Arguments& arguments, const Catalogue& catalogue, Options& options,
+                         Session& session) {
+  options.sides = compared_sources(arguments);
+  NameSpellings spellings(catalogue, session.baseline);
+  const auto old_file = *read_side(options.sides, Side::good, spellings);
+  const auto new_file = *read_side(options.sides, Side::bad, spellings);
+  require_known_differences(old_file.environment, new_file.environment);
+  require_known_differences(new_file.environment, old_file.environment);
+  for (auto* files : {&options.sides.good, &options.sides.bad})
+    files->front() = os::full_path(files->front());
+
+  session.sides = bisect::make_compared_sides(spellings.of(session.baseline), old_file, new_file, catalogue,
+                                              options.ignore_masks);
+  session.baseline = session.sides->good;
+  hide_sides(session);
+  for (const auto& difference : differences_within_limit(*session.sides, catalogue))
+    options.given.push_back(as_stored(difference, session.credentials));
+  record_baseline(old_file.settings, catalogue, options, session);
+}
+
+void restore_baseline(const Options& options, const Catalogue& catalogue, Session& session) {
+  auto& baseline = session.baseline;
+  NameSpellings spellings(catalogue, baseline);
+  if (!options.left_in_file.empty()) {
+    const auto old_values = values_in_file(options.sides, Side::good, spellings);
+    for (const auto& name : options.left_in_file) baseline.apply({name, old_values.get(name)});
+  }
+  baseline = baseline.with(options.baseline);
+  if (!options.compares_files()) return;
+
+  session.sides = bisect::Sides{baseline, baseline};
+  const auto is_unstored = [](const Setting& it) { return is_hidden(it) || is_withheld(it); };
+  if (std::ranges::any_of(options.given, is_unstored))
+    session.sides->bad = values_in_file(options.sides, Side::bad, spellings);
+  hide_sides(session);
+  require_withheld_values(options, *session.sides);
+}
+
+}  // namespace envtune::cli

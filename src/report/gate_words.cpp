@@ -1,0 +1,198 @@
+#include "report/gate_words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "environment/credentials.hpp"
+#include "report/phrases.hpp"
+#include "report/reasons.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace envtune {
+namespace {
+
+using LossKind = LossVerdict::Kind;
+
+std::string loss_in_percent(double gain) { return format_number(loss_of(gain) * 100) + '%'; }
+
+std::string range_of_loss(const Gain& gain) {
+  if (*gain.high >= 1) return fmt::format("may be up to {} worse", loss_in_percent(*gain.low));
+  return fmt::format("is between {} and {} worse", loss_in_percent(*gain.high), loss_in_percent(*gain.low));
+}
+
+// It follows the metric's name.
+std::string loss_words(const MetricVerdict& metric) {
+  const auto& loss = *metric.loss;
+  if (loss.kind == LossKind::not_comparable) return "is no longer printed in a way that compares";
+  if (!metric.gain || !metric.gain->low) return "has had too few runs to tell";
+  const auto& gain = *metric.gain;
+  if (loss.mean_gain) {
+    return fmt::format("{} {} on average, because some launches stall",
+                       loss.is_beyond_limit() ? "is" : "may be", describe_change(metric, *loss.mean_gain));
+  }
+  if (loss.kind == LossKind::beyond_limit)
+    return fmt::format("is {}, a loss of at least {}", describe_change(metric, gain.typical),
+                       loss_in_percent(*gain.high));
+  if (loss.kind != LossKind::within_limit) return range_of_loss(gain);
+  if (*gain.low > 1) return "is " + describe_change(metric, gain.typical);
+  return *gain.low == 1 ? "is no worse" : fmt::format("is at most {} worse", loss_in_percent(*gain.low));
+}
+
+std::string first_line_of(const std::string& text) {
+  const auto line = trim(split(text, '\n').front());
+  return std::string(line.substr(0, std::min(line.find(". "), line.find_last_not_of(".:") + 1)));
+}
+
+std::string why_by_verdict(const CandidateVerdict& candidate) {
+  if (const auto* failure = std::get_if<Failure>(&candidate.reason))
+    return "the program fails: " + first_line_of(cause_of(*failure));
+  if (candidate.verdict == Verdict::changes_result) return "the program's result changes";
+  if (std::holds_alternative<note::OneTimeWork>(candidate.reason))
+    return "nothing can be told, as the program may do its work only once";
+  return first_line_of(reason_of(candidate));
+}
+
+std::string about_baseline(const GateFinding& finding, const BaselineVerdict& baseline) {
+  if (baseline.missed) return "the baseline no longer meets " + printable(baseline.missed->requirement);
+  if (finding.metric == nullptr) return "the earlier run has no figure for the baseline";
+  return fmt::format("against then, which is no paired measurement, the baseline's {} {}",
+                     printable(finding.metric->name), loss_words(*finding.metric));
+}
+
+std::string about_candidate(const GateFinding& finding) {
+  switch (finding.cause) {
+    using enum GateFinding::Cause;
+    case loss: return printable(finding.metric->name) + ' ' + loss_words(*finding.metric);
+    case verdict: return why_by_verdict(*finding.candidate);
+    case lacks_figure: return "the program no longer prints its speed";
+    case unconfirmed_failure: return "a launch failed, and the run ended before it could tell why";
+    case unmeasured:
+    case misses_requirement: break;
+  }
+  return "there were too few runs to tell";
+}
+
+bool more_runs_help(const GateFinding& finding) {
+  if (finding.outcome != GateOutcome::undecided) return false;
+  if (finding.metric != nullptr) return finding.metric->loss->kind == LossKind::open;
+  return finding.candidate != nullptr && (finding.cause == GateFinding::Cause::unmeasured ||
+                                          finding.cause == GateFinding::Cause::unconfirmed_failure);
+}
+
+// Twice the forecast, since a new run has its own luck, and ends as soon as it can tell.
+std::size_t launches_to_settle(const Gate& gate, const JudgedRun& judged) {
+  constexpr std::size_t rounds_without_forecast = 50;
+  std::size_t rounds = 0;
+  for (const auto& finding : gate.findings) {
+    if (!more_runs_help(finding)) continue;
+    const auto made = finding.candidate != nullptr ? finding.candidate->rounds : judged.baseline()->launches;
+    const auto more = finding.metric != nullptr ? finding.metric->loss->more_runs : std::nullopt;
+    rounds = std::max(rounds, 2 * (made + more.value_or(rounds_without_forecast)));
+  }
+  const auto launches = (judged.candidates().size() + 1) * (judged.run.options.limits.warmup + rounds);
+  return (launches / 10 + 1) * 10;
+}
+
+// A run file is never overwritten, so --out goes with the old limits.
+std::string command_with_more_launches(const Options& options, std::size_t launches) {
+  constexpr std::array dropped{"--runs", "--max-runs", "--max-launches", "--budget", "--out"};
+  const auto typed = without_credentials(options.invocation);
+  std::vector<std::string> words{"envtune"};
+  auto word = typed.begin();
+  for (; word != typed.end() && *word != "--"; ++word) {
+    const auto option = word->substr(0, word->find('='));
+    if (!has(dropped, option) && option != "--resume") words.push_back(*word);
+    if (has(dropped, *word) && word + 1 != typed.end()) ++word;
+  }
+  words.insert(words.end(), {"--max-launches", std::to_string(launches)});
+  words.insert(words.end(), word, typed.end());
+  return shell_line(words);
+}
+
+std::string why_more_runs_fail(const GateFinding& finding) {
+  const auto kind = finding.metric != nullptr ? finding.metric->loss->kind : LossKind::open;
+  if (kind == LossKind::too_few_digits)
+    return "More runs would not settle it: the program prints too few digits. Have it print more, judge "
+           "--metric wall_time, or allow a larger --max-loss.";
+  if (kind == LossKind::too_few_launches_then)
+    return "More runs would not settle it: the earlier run's launches were too few for their noise. Allow a "
+           "larger --max-loss, or make a new run with a larger --min-runs to recheck.";
+  if (finding.candidate == nullptr) return "Make a new run to recheck.";
+  if (std::holds_alternative<note::OneTimeWork>(finding.candidate->reason))
+    return "Repeat the command with a --prepare that removes what the program keeps between launches.";
+  return "To judge what both sides have, repeat the command with --metric wall_time.";
+}
+
+void advise(const Gate& gate, const JudgedRun& judged, GateWords& words) {
+  if (!judged.complete || gate.outcome == GateOutcome::failed) return;
+  if (gate.outcome == GateOutcome::passed) {
+    if (std::ranges::count(judged.candidates(), Verdict::inconclusive, &CandidateVerdict::verdict) > 0)
+      words.advice =
+          "A gate need only show that the loss is under its limit, so a verdict may stay inconclusive.";
+    return;
+  }
+  const auto stuck = std::ranges::find_if(gate.findings, [](const GateFinding& it) {
+    return it.outcome == GateOutcome::undecided && !more_runs_help(it);
+  });
+  if (stuck != gate.findings.end()) {
+    words.advice = why_more_runs_fail(*stuck);
+    return;
+  }
+  words.advice =
+      "The run reached its limit first. Unless the loss lies right at --max-loss, this should settle it:";
+  words.command = command_with_more_launches(judged.run.options, launches_to_settle(gate, judged));
+}
+
+std::string gate_answer(const Gate& gate, const JudgedRun& judged) {
+  const auto limit = format_percent(gate.max_loss);
+  if (!judged.complete) return fmt::format("The gate of {} is undecided: the run is not finished.", limit);
+  constexpr std::array states{"failed", "is undecided", "passed"};
+  const auto start =
+      fmt::format("The gate of {} {}", limit, states.at(static_cast<std::size_t>(gate.outcome)));
+  if (gate.findings.empty()) return fmt::format("{}. {}", start, no_difference_answer(judged.run.options));
+  const bool is_worst_of_several = gate.outcome == GateOutcome::passed && gate.findings.size() > 1;
+  return fmt::format("{}{} {}.", start, is_worst_of_several ? ". At worst," : ":",
+                     describe(gate.findings.front(), judged));
+}
+
+}  // namespace
+
+std::string describe(const GateFinding& finding, const JudgedRun& judged) {
+  if (finding.candidate == nullptr) return about_baseline(finding, *judged.baseline());
+  const auto& options = judged.run.options;
+  return fmt::format("with {}, {}",
+                     options.compares_files() ? bad_side_of(options) : describe(finding.candidate->variation),
+                     about_candidate(finding));
+}
+
+std::optional<GateWords> gate_words(const JudgedRun& judged) {
+  const auto gate = gate_of(judged);
+  if (!gate) return std::nullopt;
+  GateWords words{gate->outcome, gate_answer(*gate, judged)};
+  for (const auto& finding : gate->findings) {
+    constexpr std::array labels{"Fails", "Undecided", "Passes"};
+    if (gate->findings.size() > 1)
+      words.findings.push_back(fmt::format("{}: {}.", labels.at(static_cast<std::size_t>(finding.outcome)),
+                                           describe(finding, judged)));
+  }
+  advise(*gate, judged, words);
+  return words;
+}
+
+std::string gate_text(const JudgedRun& judged, const Style& style) {
+  const auto words = gate_words(judged);
+  if (!words) return {};
+  std::string text;
+  for (const auto& finding : words->findings) text += style.wrap(finding, "  - ");
+  if (!words->advice.empty()) text += style.wrap(words->advice);
+  return words->command.empty() ? text : fmt::format("{}  {}\n", text, words->command);
+}
+
+std::string no_difference_answer(const Options& options) {
+  return fmt::format("No variable differs between {} and {}, so there is nothing to compare.",
+                     good_side_of(options), bad_side_of(options));
+}
+
+}  // namespace envtune
