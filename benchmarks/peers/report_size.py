@@ -30,6 +30,27 @@ done
 # Settings and metrics: a long try, a sweep as wide as one of bench, and the widest sweep.
 SHAPES = [(1, 1), (49, 16), (999, 16)]
 
+# Its argument, a batch size, and each of the variables give it speed. The batch costs latency.
+SERVER = r"""
+rate=$(( $1 * (100 + ${A:-0} + ${B:-0} + ${C:-0}) + RANDOM % 400 ))
+echo "envtune: {\"name\": \"rate\", \"value\": $rate.5, \"unit\": \"tok/s\", \"better\": \"higher\"}"
+echo "p99: $(( $1 * 2 + RANDOM % 10 )) ms"
+"""
+
+
+def sweep_words(settings: int, metrics: int) -> list[str]:
+    words = [f"FAST={n}" if n % 10 == 1 else f"OTHER={n}" for n in range(1, settings + 1)]
+    words += ["--warmup=0", f"--runs={LAUNCHES // (settings + 1)}"]
+    return ["sweep", *words, "--", "bash", "-c", PROGRAM, "bash", str(metrics)]
+
+
+def tune_words() -> list[str]:
+    words = [f"{name}={n}" for name in "ABC" for n in (5, 10, 20, 40)]
+    words += ["--param=batch=32,8,16,64,128,256", "--require=p99<=200ms", "--no-check"]
+    # The search ends by itself, so it is the confirmation that makes the run long.
+    words += [f"--min-runs={LAUNCHES // 2}", f"--max-launches={LAUNCHES + 500}"]
+    return ["tune", *words, "--", "bash", "-c", SERVER, "bash", "{batch}"]
+
 
 def least_seconds(action: Callable[[], object], repeats: int = 3) -> float:
     times = []
@@ -52,16 +73,14 @@ def drawing_seconds(chromium: str, page: Path) -> float:
     return least_seconds(lambda: run_quietly([chromium, *flags, page.as_uri()]))
 
 
-def measure(envtune: Path, folder: Path, settings: int, metrics: int) -> bool:
-    run, page = folder / f"{settings}x{metrics}.jsonl", folder / f"{settings}x{metrics}.html"
+def measure(envtune: Path, folder: Path, name: str, words: list[str]) -> bool:
+    run, page = folder / f"{name}.jsonl", folder / f"{name}.html"
     if not run.exists():
-        words = [f"FAST={n}" if n % 10 == 1 else f"OTHER={n}" for n in range(1, settings + 1)]
-        words += ["--warmup=0", f"--runs={LAUNCHES // (settings + 1)}", f"--out={run}"]
-        run_quietly([envtune, "sweep", *words, "--", "bash", "-c", PROGRAM, "bash", str(metrics)])
+        run_quietly([envtune, words[0], f"--out={run}", *words[1:]])
     writing = least_seconds(lambda: run_quietly([envtune, "report", run, "-o", page]))
     parsing = least_seconds(lambda: sum(len(json.loads(line)) for line in run.read_bytes().splitlines()))
     size = page.stat().st_size
-    line = f"{settings} settings, {metrics} metrics: {size / 1e6:.2f} MB"
+    line = f"{name}: {size / 1e6:.2f} MB"
     line += f", written in {writing:.2f} s ({writing / parsing:.1f}x Python's parsing)"
     drawing = 0.0
     if chromium := shutil.which("chromium"):
@@ -82,7 +101,9 @@ def main() -> int:
         os.environ["XDG_STATE_HOME"] = scratch
         folder = (arguments.keep or Path(scratch)).resolve()
         folder.mkdir(exist_ok=True)
-        met = [measure(arguments.envtune.resolve(), folder, settings, metrics) for settings, metrics in SHAPES]
+        runs = {f"{settings}x{metrics}": sweep_words(settings, metrics) for settings, metrics in SHAPES}
+        runs["tune"] = tune_words()
+        met = [measure(arguments.envtune.resolve(), folder, name, words) for name, words in runs.items()]
     return 0 if all(met) else 1
 
 

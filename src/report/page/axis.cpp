@@ -1,5 +1,7 @@
 #include "report/page/axis.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace envtune::page {
@@ -17,6 +19,17 @@ double round_step(double span) {
   return 10 * decade;
 }
 
+// "250", "0.02", "1.5M".
+std::string tick_text(double value) {
+  constexpr std::array<std::pair<double, std::string_view>, 3> multiples{
+      {{1e12, "T"}, {1e9, "G"}, {1e6, "M"}}};
+  for (const auto& [size, letter] : multiples) {
+    if (std::abs(value) >= size && std::abs(value) < size * 1e3)
+      return fmt::format("{:g}{}", value / size, letter);
+  }
+  return fmt::format("{:g}", value == 0 ? 0 : value);  // Never "-0".
+}
+
 }  // namespace
 
 Axis Axis::linear(double high) { return {0, std::max(high, 1e-3), false}; }
@@ -25,6 +38,16 @@ Axis Axis::logarithmic(double low, double high) {
   const double room = std::max((std::log(high) - std::log(low)) * 0.06, 0.002);
   return {std::exp(std::clamp(std::log(low) - room, -widest_log, widest_log - 1)),
           std::exp(std::clamp(std::log(high) + room, 1 - widest_log, widest_log)), true};
+}
+
+Axis Axis::evenly(double low, double high) {
+  constexpr double largest = 1e300;
+  low = std::clamp(low, -largest, largest);
+  high = std::clamp(high, -largest, largest);
+  const double size = std::max(std::abs(low), std::abs(high));
+  if (size < 1 / largest) return {-0.1, 1.1, false};
+  const double reach = std::max(high - low, size / 10) * 0.6;
+  return {(low + high) / 2 - reach, (low + high) / 2 + reach, false};
 }
 
 Axis Axis::for_gains(const std::vector<Gain>& gains, double margin) {
@@ -63,7 +86,7 @@ std::vector<double> Axis::spaced(const std::vector<double>& roundest_first) cons
   return kept;
 }
 
-std::vector<double> Axis::ticks() const {
+std::vector<Tick> Axis::ticks(std::string_view suffix) const {
   std::vector<double> values;
   if (is_log_ && high_ / low_ > 8) {
     const auto first = static_cast<int>(std::floor(std::log10(low_)));
@@ -75,7 +98,9 @@ std::vector<double> Axis::ticks() const {
     const double step = round_step(high_ - low_);
     for (int count = 0; count <= 6; ++count) values.push_back((std::ceil(low_ / step) + count) * step);
   }
-  return spaced(values);
+  std::vector<Tick> ticks;
+  for (const double value : spaced(values)) ticks.push_back({place(value), tick_text(value).append(suffix)});
+  return ticks;
 }
 
 std::vector<double> Axis::gain_ticks() const {

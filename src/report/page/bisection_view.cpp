@@ -1,4 +1,5 @@
 #include "report/bisection_words.hpp"
+#include "report/page/charts.hpp"
 #include "report/page/views.hpp"
 #include "text/json.hpp"
 
@@ -27,7 +28,7 @@ View bisection_view(const JudgedRun& judged) {
           {"has_output", !output.empty()}, {"output", output},
           {"has_blamed", !blamed.empty()}, {"blamed", blamed},
           {"has_steps", !steps.empty()},   {"steps", steps},
-          {"evidence", evidence}};
+          {"evidence", evidence},          {"picture", cause_chart(*bisection, judged.run)}};
 }
 
 }  // namespace envtune::page
