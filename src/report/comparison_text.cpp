@@ -54,8 +54,7 @@ std::string details_of(const CandidateVerdict& candidate, const Sentences& share
   const bool has_stalls =
       std::ranges::any_of(candidate.metrics, [](const auto& metric) { return metric.mean_gain.has_value(); });
   if (const auto reason = reason_of(candidate); (!candidate.has_effect() || has_stalls) && !reason.empty())
-    details.push_back(upper(reason.substr(0, 1)) + reason.substr(1) +
-                      (contains(reason, "\n") || reason.ends_with('.') ? "" : "."));
+    details.push_back(as_sentence(reason));
   if (with_slow_launches) details.push_back(describe_slow_launches(candidate));
   std::ranges::copy_if(describe(candidate.notes), std::back_inserter(details),
                        [&](const auto& note) { return !has(shared, note); });
@@ -97,15 +96,22 @@ Table narrowed(Table table, const Style& style) {
 std::string objective_table(const JudgedRun& judged, const Sentences& shared, const Style& style) {
   const bool in_detail = judged.run.options.mode == Mode::try_settings;
   auto table = metric_table("Setting");
-  std::string details;
+  // Settings of which the same is to be said share a paragraph.
+  std::vector<std::pair<std::string, Sentences>> settings_by_text;
   for (const auto& candidate : judged.candidates()) {
     const auto setting = describe(candidate.variation);
     table.rows.push_back(metric_row(setting, painted_verdict(candidate, style),
                                     candidate.metrics.empty() ? MetricVerdict{} : candidate.metrics.front()));
     const auto text =
         details_of(candidate, shared, true, style) + (in_detail ? unjudged_metrics(candidate, style) : "");
-    if (!text.empty()) details += fmt::format("\n{}\n{}", style.paint(Tone::bold, setting), text);
+    if (text.empty()) continue;
+    const auto known = std::ranges::find(settings_by_text, text, &std::pair<std::string, Sentences>::first);
+    (known != settings_by_text.end() ? *known : settings_by_text.emplace_back(text, Sentences()))
+        .second.push_back(setting);
   }
+  std::string details;
+  for (const auto& [text, settings] : settings_by_text)
+    details += '\n' + style.wrap(style.paint(Tone::bold, join(settings, ", "))) + text;
   const auto title = printable(judged.conclusion.objective.value_or("Results"));
   return fmt::format("\n{}\n{}{}", style.paint(Tone::bold, title),
                      narrowed(std::move(table), style).render(style), details);

@@ -104,6 +104,22 @@ std::string how_to_resume(const Run& run) {
   return "envtune resume " + shell_word(run.path.string());
 }
 
+std::string in_brief(const Variation& variation) {
+  constexpr std::size_t longest = 70;
+  const auto& settings = variation.settings;
+  if (auto whole = describe(settings); display_width(whole) <= longest) return whole;
+  const auto first = shorten(describe(settings.front()), longest);
+  return settings.size() == 1
+             ? first
+             : fmt::format("{} and {}", first, count_of(settings.size() - 1, "other setting"));
+}
+
+std::string as_sentence(std::string_view clause) {
+  if (clause.empty()) return {};
+  return fmt::format("{}{}{}", upper(clause.substr(0, 1)), clause.substr(1),
+                     contains(clause, "\n") || clause.ends_with('.') ? "" : ".");
+}
+
 std::string verdict_label(const CandidateVerdict& candidate) {
   if (!candidate.failure) return std::string(name_of(candidate.verdict));
   auto kind = std::string(name_of(*candidate.failure));

@@ -38,6 +38,12 @@ std::string bad_side_of(const Options& options);
 /// "envtune resume FILE", unless that could not read the run's environments again.
 std::string how_to_resume(const Run& run);
 
+/// As describe() gives it, unless that would bury a sentence: "A=1 and 5 other settings".
+std::string in_brief(const Variation& variation);
+
+/// With a capital and a full stop. What a program printed may follow on lines of its own.
+std::string as_sentence(std::string_view clause);
+
 /// "failed: no device", "changes-result", "better".
 std::string verdict_label(const CandidateVerdict& candidate);
 Tone tone_of(Verdict verdict);

@@ -7,8 +7,10 @@
 #include "environment/credentials.hpp"
 #include "environment/platform.hpp"
 #include "environment/user_shell.hpp"
+#include "report/hidden_devices.hpp"
 #include "report/notes.hpp"
 #include "report/phrases.hpp"
+#include "report/ranking.hpp"
 #include "run/metrics.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -271,6 +273,14 @@ std::string reason_of(const CandidateVerdict& candidate) {
                     candidate.reason);
 }
 
+std::string main_effects_of(const CandidateVerdict& candidate) {
+  const auto moved = moved_metrics(candidate);
+  if (moved.empty()) return "no clear change";
+  auto text = effects_of({moved.front()});
+  const auto loss = std::ranges::find(moved, Verdict::worse, &MetricVerdict::verdict);
+  return loss == moved.begin() || loss == moved.end() ? text : text + ", but " + effects_of({*loss});
+}
+
 std::string describe(const Estimate& estimate, const MetricVerdict& objective) {
   return fmt::format("{} (about {})", describe(estimate.variation),
                      describe_change(objective, estimate.gain));
@@ -334,8 +344,10 @@ std::string baseline_message(const Run& run, const Failure& failure) {
     return fmt::format("the program fails even in the good environment: {}\n{}{}", describe(failure),
                        has_worked(run) ? "" : about_good_side(run) + '\n', step_after(run, failure));
   }
+  // A mask is the likelier cause than anything that the program prints.
+  const auto hidden = has_worked(run) ? std::nullopt : hidden_at_baseline(run);
   return fmt::format(
-      "the baseline, {} with no setting, failed: {}\n{}",
+      "{} baseline, {} with no setting, failed: {}\n{}", hidden ? describe(*hidden) + "\nThe" : "the",
       run.options.program.server ? subject_of(run.options.program) : command_of(run.options.program),
       describe(failure), step_after(run, failure));
 }

@@ -13,7 +13,8 @@ std::string cause_of(const Failure& failure);
 /// The cause, and the program's last output.
 std::string describe(const Failure& failure);
 
-/// The difference, and the option that would accept it.
+/// The largest gain and the largest loss that were shown: "time 2.00× faster, but memory 30.0% higher".
+std::string main_effects_of(const CandidateVerdict& candidate);
 
 std::string reason_of(const CandidateVerdict& candidate);
 std::string reason_of(const Tuning& tuning);

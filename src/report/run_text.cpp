@@ -101,11 +101,8 @@ std::string run_text(const JudgedRun& judged, const Style& style) {
            left_out_summary(run, style);
   }
   const auto summary = summary_of(judged);
-  std::string commands;
-  for (const auto& line : lines_to_run(run.options.program, summary.recommended.settings))
-    commands += fmt::format("  {}\n", line);
-  return style.wrap(style.paint(Tone::bold, summary.answer)) + body +
-         style.section("To use it, run", commands) + footer(judged, style);
+  return style.wrap(style.paint(Tone::bold, summary.answer)) + alerts_text(judged, summary, style) + body +
+         guidance_text(judged, summary, style) + footer(judged, style);
 }
 
 std::string describe(const Progress& progress) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "run/run.hpp"
+#include "report/summary.hpp"
 #include "strategy/strategy.hpp"
 #include "text/layout.hpp"
 
@@ -18,6 +18,12 @@ std::string describe(const Progress& progress);
 std::string plan_text(const Options& options, const Plan& plan, const Style& style);
 
 // The parts of run_text that have files of their own.
+
+/// What must be read before the figures: a hidden device, and the settings to avoid.
+std::string alerts_text(const JudgedRun& judged, const Summary& summary, const Style& style);
+
+/// The lines to paste, and the next command to run.
+std::string guidance_text(const JudgedRun& judged, const Summary& summary, const Style& style);
 
 /// The candidates of a try or a sweep: one table when one metric is judged, else a table each.
 std::string comparison_text(const JudgedRun& judged, const Style& style);

@@ -11,6 +11,7 @@
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
 #include "text/json.hpp"
+#include "text/strings.hpp"
 
 namespace envtune::test {
 namespace {
@@ -70,10 +71,10 @@ TEST_CASE("the page of a sweep gives the answer first, then the evidence") {
   std::size_t at = 0;
   const auto pasted = boost::replace_all_copy(line_that_sets("K1", "on"), "'", "&apos;");
   for (const auto* part :
-       {"<h1>Of 5 settings, K1=on helps most", pasted.c_str(), "the end of stderr", "and of stdout",
-        "× faster", "× slower", "Every launch over time", "Devices before and after",
-        "Failures and changed results", "checksum: 43", "it exited with status 3",
-        "envtune sweep K1=on K2=on", R"(id="var-OMP_NUM_THREADS")", "How many CPU threads"}) {
+       {"<h1>Of 5 settings, K1=on helps most", pasted.c_str(), "× faster", "What went wrong",
+        "it exited with status 3", "checksum: 43", "× slower", "Every launch over time",
+        "Devices before and after", "envtune sweep K1=on K2=on", R"(id="var-OMP_NUM_THREADS")",
+        "How many CPU threads", "the end of stderr", "and of stdout"}) {
     INFO(part);
     REQUIRE((at = page.find(part, at)) != std::string::npos);
   }
@@ -95,7 +96,7 @@ TEST_CASE("a page holds any mix of runs, finished or not") {
   for (const auto* part : {"What 4 runs found", "K1=on helps", "With K1=on, time is", "The tuner's progress",
                            "Estimated share", "confirming launches", "Not finished."})
     CHECK_THAT(page, mentions(part));
-  CHECK(occurrences(page, R"(id="var-K1")") == 1);
+  CHECK(occurrences(page, "perhaps the program's own: <code>K1, K4, K5</code>") == 1);
   CHECK_THAT(user.report("begun.jsonl"), !mentions("defaults win"));
   CHECK_THAT(user.report("tune.jsonl", "tune.csv"), mentions(",tune,true,K1=on,better,"));
   CHECK_THAT(user.report("tune.jsonl begun.jsonl", "tune.md"),
@@ -241,6 +242,51 @@ TEST_CASE("a report replaces an earlier one, or goes to stdout") {
   const auto page = user.report("", "page");
   CHECK(user.succeed("envtune report -o -").out == page);
   CHECK_FALSE(std::filesystem::exists(user.path("-")));
+}
+
+// The command that a message ends in, which stands on a line of its own.
+std::string last_command_in(std::string_view message) {
+  const auto start = message.rfind("\n  envtune ");
+  REQUIRE(start != std::string_view::npos);
+  return std::string(trim(split(message.substr(start + 1), '\n').front()));
+}
+
+TEST_CASE("a report that is replaced can be had again") {
+  NEEDS_LINUX("bash, to paste a command");
+  const Reporter user;
+  const std::string extension = GENERATE(".html", ".md", ".csv");
+  user.measure("try K1=on --runs 2 --out 'a & b_,c' --html page" + extension);
+  const auto first = user.read("page" + extension);
+  const auto second = user.measure("try K2=on --runs 2 --html page" + extension);
+  CHECK_THAT(second.err, mentions("Replaced"));
+  successful(user.bash(last_command_in(second.err)));
+  CHECK(user.read("page-earlier" + extension) == first);
+}
+
+TEST_CASE("a replaced page is traced by the run's bare name, and copied when that is another run's") {
+  const Reporter user;
+  user.measure("try K1=on --runs 2 --seed 1234567 --out run");
+  const auto as_released = boost::replace_all_copy(user.report("run"), "<dd>" + user.path("run"), "<dd>run");
+  user.write("page.html", as_released);
+  CHECK_THAT(user.succeed("envtune report run -o page.html").err, mentions("page-earlier.html"));
+  CHECK_THAT(user.succeed("envtune report run -o page.html").err, mentions("which held the same"));
+
+  user.write("run", "");
+  CHECK_THAT(user.measure("try K2=on --runs 2 --out run --html page.html").err,
+             mentions("A copy of the earlier one is kept") && !mentions("envtune report"));
+}
+
+TEST_CASE("a mask that hides the GPU is named before the baseline's failure") {
+  Reporter user;
+  install_gpus(user, {a100_first});
+  user.write("rules", "crash 0 CUDA_VISIBLE_DEVICES=1\n");
+  const auto ran = user.type("envtune try K1=on -- ./program", {{"CUDA_VISIBLE_DEVICES", "1"}});
+  CHECK(ran.code == 3);
+  CHECK_THAT(first_line(ran.err), mentions("CUDA_VISIBLE_DEVICES=1 hides NVIDIA A100 from CUDA"));
+
+  const auto in_job =
+      user.type("envtune try K1=on -- ./program", {{"CUDA_VISIBLE_DEVICES", "1"}, {"SLURM_JOB_ID", "7"}});
+  CHECK_THAT(in_job.err, mentions("ask the scheduler") && !mentions("paste this"));
 }
 
 TEST_CASE("a run file survives an editor") {

@@ -89,7 +89,9 @@ TEST_CASE("reported metrics are each judged, unless one is the objective") {
 echo envtune: {"name": "start", "value": %A%.000, "unit": "s", "better": "lower"}
 echo envtune: {"name": "rate", "value": %A%000, "unit": "GB/s", "better": "higher"})");
   CHECK(first_candidate(box.type("envtune try A=2 --json -- ./program"))["verdict"] == "mixed");
-  CHECK_THAT(box.type("envtune try A={2,3} -- ./program").out, mentions("2 of 2 are trade-offs"));
+  CHECK_THAT(box.type("envtune try A={2,3} -- ./program").out, mentions("No setting is better all round") &&
+                                                                   mentions("If you choose A=2") &&
+                                                                   mentions("If you choose A=3"));
   const auto one = first_candidate(box.type("envtune try A=2 --metric rate --json -- ./program"));
   CHECK(one["verdict"] == "better");
   CHECK(one["metrics"][0]["gain"].get<double>() == Approx(2));

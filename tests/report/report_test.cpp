@@ -1,10 +1,13 @@
 #include "fake/fake_run.hpp"
+#include "report/catalogue_facts.hpp"
+#include "report/next_commands.hpp"
 #include "report/page/documents.hpp"
 #include "report/phrases.hpp"
 #include "report/run_json.hpp"
 #include "report/run_text.hpp"
 #include "support/catch.hpp"
 #include "text/json.hpp"
+#include "text/strings.hpp"
 
 namespace envtune::test {
 namespace {
@@ -39,6 +42,34 @@ TEST_CASE("an interrupted run says so, even before its first launch") {
   CHECK(run_json(judged)["complete"] == false);
   CHECK_THAT(run_text(judged, {}), mentions("Not finished"));
   CHECK_THAT(html_report({&judged, 1}), mentions("was interrupted"));
+}
+
+TEST_CASE("the terminal names what to avoid before the figures, and ends in the lines to paste") {
+  const auto text = run_text(typical_run(Mode::sweep), {.width = 200});
+  CHECK(split(text, '\n').at(1) == "Avoid BROKEN=1 (fails) and WRONG=1 (changes the result).");
+  CHECK_THAT(text, mentions("To use it, paste\n  export FAST=1\n"));
+}
+
+TEST_CASE("the command that settles a run launches and judges as the run did, without its limits and files") {
+  Run run;
+  run.options.mode = Mode::tune;
+  run.options.invocation = {"tune",       "A=1",     "A=2",     "--serve",      "srv {n}", "--runs",
+                            "3",          "--param", "n=1,2,4", "--metric=p99", "--out",   "run",
+                            "--no-check", "--save",  "env",     "--",           "load",    "{m}"};
+  run.options.program.words = {"load", "{m}"};
+  run.options.program.parameters = {{"{n}", "1"}, {"{m}", "x"}};
+  run.options.program.input = "data";
+  CHECK(
+      command_to_try(run, {{"A", "2"}, {"B"}, {"{n}", "4"}}, 10) ==
+      "envtune try A=2 -u B --param n=1,4 --param m=x --serve 'srv {n}' --metric=p99 --no-check --input data "
+      "--max-launches 30 -- load '{m}'");
+}
+
+TEST_CASE("a catch is given only for the values that it is about") {
+  CHECK_THAT(catches_of({{"CUDA_MODULE_LOADING", "EAGER"}}).at(0), mentions("Starting takes"));
+  CHECK_THAT(catches_of({{"OMP_NUM_THREADS", "1"}}).at(0), mentions("one core"));
+  CHECK_THAT(catches_of({{"OMP_NUM_THREADS", "7"}}).at(0), mentions("fewer cores"));
+  CHECK(catches_of({{"CUDA_MODULE_LOADING", "LAZY"}, {"OMP_NUM_THREADS"}, {"MY_OWN", "1"}}).empty());
 }
 
 TEST_CASE("a change is worded to suit its unit and its size") {

@@ -12,7 +12,7 @@ View settings_view(const Settings& settings) {
   auto view = View::array();
   for (const auto& [name, value] : settings) {
     view.push_back({{"variable", name},
-                    {"is_parameter", name.starts_with('{')},
+                    {"is_explained", false},
                     {"prefix", value ? "" : "-u "},
                     {"suffix", value ? "=" + shell_word(*value) : ""}});
   }

@@ -16,6 +16,9 @@ namespace {
 // Past this many rows in all, a setting shows only its largest effects; the heat map has the rest.
 constexpr std::size_t most_gain_rows = 1000;
 
+// In a longer list, the settings without an effect would bury the others.
+constexpr std::size_t most_unfolded = 10;
+
 std::string slow_words(const MetricVerdict& metric) {
   if (metric.slow_launches == 0) return {};
   return fmt::format("{}, {} at the baseline", count_of(metric.slow_launches, "slow launch", "slow launches"),
@@ -32,7 +35,7 @@ View gain_row(const MetricVerdict& metric, const Axis& axis, bool of_suite) {
           {"verdict", verdict_view(metric.verdict)},
           {"unproven", !metric.has_moved()},
           {"change", describe_change(metric, typical)},
-          {"interval", low ? describe_range(metric) : "too few rounds for an interval"},
+          {"interval", low ? describe_range(metric) : "too few launches to be sure"},
           {"medians", medians},
           {"slow", slow_words(metric)},
           {"at", axis.place(typical)},
@@ -140,9 +143,16 @@ View gains_view(const JudgedRun& judged, std::vector<CandidateVerdict> outcomes)
   }
   const auto axis = Axis::for_gains(gains, options.margin);
   auto views = View::array();
-  for (std::size_t i = 0; i < outcomes.size(); ++i)
+  std::size_t folded = 0;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    const bool folds = outcomes.size() > most_unfolded && i >= most_unfolded / 2 &&
+                       !outcomes[i].has_effect() && !is_ruled_out(outcomes[i].verdict);
     views.push_back(outcome_view(outcomes[i], splits[i], axis, options.program.suite.has_value()));
+    views.back()["is_folded"] = folds;
+    folded += folds ? 1 : 0;
+  }
   return {{"outcomes", std::move(views)},
+          {"folded_count", folded == 0 ? "" : count_of(folded, "more setting")},
           {"axis", gains.empty() ? View() : gain_axis_view(axis, options.margin)},
           {"unfolded", outcomes.size() == 1 && splits.front().leading.empty()},
           {"margin", format_percent(options.margin)},

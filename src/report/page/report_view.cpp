@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "environment/shell.hpp"
-#include "environment/syntax.hpp"
-#include "environment/user_shell.hpp"
 #include "report/notes.hpp"
 #include "report/page/documents.hpp"
 #include "report/page/views.hpp"
@@ -13,21 +10,6 @@
 
 namespace envtune::page {
 namespace {
-
-View export_lines(const Settings& settings) {
-  std::string lines;
-  for (const auto& setting : settings) lines += line_to_paste(setting, user_shell()) + '\n';
-  return lines_view(lines);
-}
-
-// A page is read later, and perhaps beside the other of Windows' two shells.
-std::string_view shell_for_exports() {
-  switch (user_shell()) {
-    case Syntax::cmd: return "Command Prompt window";
-    case Syntax::powershell: return "PowerShell window";
-    default: return "shell";
-  }
-}
 
 View tally_view(std::span<const CandidateVerdict> candidates) {
   auto view = View::array();
@@ -42,9 +24,7 @@ View tally_view(std::span<const CandidateVerdict> candidates) {
 std::vector<std::string> unfinished_remarks(const JudgedRun& judged) {
   if (!judged.shards.empty()) return shard_remarks(judged);
   if (judged.complete) return {};
-  return {
-      "This run was interrupted, or is still going. The report shows what is known so far, and "
-      "'envtune resume' carries on with it."};
+  return {"This run was interrupted, or is still going."};
 }
 
 std::vector<std::string> page_remarks(const JudgedRun& judged) {
@@ -64,9 +44,6 @@ std::vector<std::string> page_remarks(const JudgedRun& judged) {
 View run_view(const JudgedRun& judged, std::size_t number, Markup markup) {
   const auto& run = judged.run;
   const auto summary = summary_of(judged);
-  const auto& best = summary.recommended.settings;
-  auto lines = export_lines(best.empty() ? Settings() : summary.lines_to_keep());
-  for (const auto& line : lines_to_run(run.options.program, best)) lines.push_back(line);
   const auto& started = run.segments.front().started;
   const bool has_charts = markup == Markup::html;
   return {{"id", fmt::format("run{}", number)},
@@ -74,12 +51,7 @@ View run_view(const JudgedRun& judged, std::size_t number, Markup markup) {
           {"date", started.substr(0, started.find('T'))},
           {"where", judged.shards.size() > 1 ? count_of(judged.shards.size(), "shard")
                                              : run.segments.front().machine.host},
-          {"answer", summary.answer},
-          {"why_none", summary.why_none},
-          {"has_exports", !lines.empty()},
-          {"exports", lines},
-          {"shell", shell_for_exports()},
-          {"answer_notes", describe(summary.cautions)},
+          {"answer", answer_view(judged, summary)},
           {"tally", tally_view(judged.candidates())},
           {"unfinished", unfinished_remarks(judged)},
           {"remarks", page_remarks(judged)},
@@ -102,10 +74,12 @@ View run_view(const JudgedRun& judged, std::size_t number, Markup markup) {
 View report_view(std::span<const JudgedRun> runs, Markup markup) {
   auto views = View::array();
   for (const auto& judged : runs) views.push_back(run_view(judged, views.size() + 1, markup));
-  return {{"title", runs.size() == 1 ? summary_of(runs.front()).answer : count_of(runs.size(), "run")},
+  auto variables = variables_view(runs);
+  link_settings(views, variables);
+  return {{"title", runs.size() == 1 ? summary_of(runs.front()).headline : count_of(runs.size(), "run")},
           {"several", runs.size() > 1},
           {"runs", std::move(views)},
-          {"variables", variables_view(runs)}};
+          {"variables", std::move(variables)}};
 }
 
 }  // namespace

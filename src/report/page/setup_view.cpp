@@ -2,7 +2,7 @@
 
 #include "environment/credentials.hpp"
 #include "environment/shell.hpp"
-#include "environment/user_shell.hpp"
+#include "report/next_commands.hpp"
 #include "report/notes.hpp"
 #include "report/page/views.hpp"
 #include "text/json.hpp"
@@ -10,24 +10,6 @@
 
 namespace envtune::page {
 namespace {
-
-// A run file is never overwritten, so the repeat must not name this one; merged shards repeat as a whole.
-std::string repeat_command(const JudgedRun& judged) {
-  const auto typed = without_credentials(judged.run.options.invocation);
-  std::vector<std::string> words{"envtune"};
-  auto word = typed.begin();
-  for (; word != typed.end() && *word != "--"; ++word) {
-    const auto option = word->substr(0, word->find('='));
-    const bool drops_value = option == "--out" || (option == "--shard" && !judged.shards.empty());
-    if (!drops_value && option != "--resume") words.push_back(*word);
-    if (drops_value && option == *word && word + 1 != typed.end()) ++word;
-  }
-  words.insert(words.end(), word, typed.end());
-  const auto folder = judged.run.options.program.directory.string();
-  auto entering = line_to_enter(folder);
-  if (entering.empty()) entering = comment("In " + printable(folder), user_shell());
-  return entering + '\n' + shell_line(words);
-}
 
 std::string check_words(const CheckRule& check) {
   if (!check.enabled) return "off";
@@ -101,7 +83,8 @@ View machines_view(const std::vector<Segment>& segments) {
 }  // namespace
 
 View setup_view(const JudgedRun& judged) {
-  return {{"repeat", lines_view(repeat_command(judged))},
+  return {{"repeat",
+           View::array({line_to_program_folder(judged.run.options.program), command_to_repeat(judged)})},
           {"machines", machines_view(judged.run.segments)},
           {"facts", facts_view(judged)}};
 }

@@ -1,12 +1,23 @@
 #include <map>
+#include <set>
 
 #include "report/page/views.hpp"
 #include "text/json.hpp"
+#include "text/strings.hpp"
 
 namespace envtune::page {
+namespace {
+
+void mark_explained(View& view, const std::set<std::string>& explained) {
+  if (!view.is_structured()) return;
+  if (view.contains("is_explained"))
+    view["is_explained"] = explained.contains(view["variable"].get<std::string>());
+  for (auto& part : view) mark_explained(part, explained);
+}
+
+}  // namespace
 
 View variables_view(std::span<const JudgedRun> runs) {
-  // Every name that a page links to gets an entry, whether or not the catalogue knows it.
   std::map<std::string, VariableFacts> variables;
   const auto add_names = [&](const Settings& settings) {
     for (const auto& setting : variables_among(settings)) variables.try_emplace(setting.name);
@@ -24,14 +35,26 @@ View variables_view(std::span<const JudgedRun> runs) {
     }
   }
   auto entries = View::array();
+  std::vector<std::string> unknown;
   for (const auto& [name, facts] : variables) {
+    if (facts.summary.empty()) {
+      unknown.push_back(name);
+      continue;
+    }
     entries.push_back({{"variable", name},
                        {"summary", facts.summary},
                        {"explanation", facts.explanation},
                        {"risks", facts.risks},
                        {"sources", sources_view(facts.sources)}});
   }
-  return entries.empty() ? View() : View{{"entries", std::move(entries)}};
+  return variables.empty() ? View() : View{{"entries", std::move(entries)}, {"unknown", join(unknown, ", ")}};
+}
+
+void link_settings(View& view, const View& variables) {
+  if (variables.is_null()) return;
+  std::set<std::string> explained;
+  for (const auto& entry : variables["entries"]) explained.insert(entry["variable"].get<std::string>());
+  mark_explained(view, explained);
 }
 
 }  // namespace envtune::page

@@ -17,6 +17,7 @@ inline constexpr std::array verdicts_best_first{
     Verdict::same,           Verdict::failed};
 
 // One for each template of the same name.
+View answer_view(const JudgedRun& judged, const Summary& summary);
 View gains_view(const JudgedRun& judged, std::vector<CandidateVerdict> outcomes);
 View charts_view(const JudgedRun& judged);
 View heat_map_view(const JudgedRun& judged);
@@ -27,6 +28,9 @@ View devices_view(const Run& run);
 View failures_view(const Run& run, const Summary& summary);
 View setup_view(const JudgedRun& judged);
 View variables_view(std::span<const JudgedRun> runs);
+
+/// Makes a link of each setting in `view` whose variable has an entry in `variables`, a variables_view.
+void link_settings(View& view, const View& variables);
 
 // Parts of several.
 View settings_view(const Settings& settings);
