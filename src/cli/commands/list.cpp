@@ -13,12 +13,12 @@
 #include "environment/credentials.hpp"
 #include "environment/environment.hpp"
 #include "environment/shell.hpp"
-#include "os/files.hpp"
 #include "os/system.hpp"
 #include "report/page/documents.hpp"
 #include "text/json.hpp"
 #include "text/layout.hpp"
 #include "text/names.hpp"
+#include "text/pattern.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -41,6 +41,25 @@ constexpr std::size_t own_line_indent = 6;
 
 // A search with at most this many matches also shows their explanations.
 constexpr std::size_t most_explained = 5;
+
+/// The best first.
+enum class NameMatch { whole, start, part, none };
+
+NameMatch match_of(std::string_view name, std::string_view search) {
+  auto wanted = upper(trim(search));
+  std::ranges::replace(wanted, ' ', '_');
+  const auto at = upper(name).find(wanted);
+  if (wanted.empty() || at == std::string::npos) return NameMatch::none;
+  if (at > 0) return NameMatch::part;
+  return name.size() == wanted.size() ? NameMatch::whole : NameMatch::start;
+}
+
+/// Of a pasted line such as `export NAME=value`, the name.
+std::string search_of(const Arguments& arguments) {
+  static const Pattern setting(R"(^(?:\w+ )?\W*(?:env:)?(\w+)=)");
+  const auto text = join(arguments.words(), " ");
+  return setting.last_match(text).value_or(std::vector{text}).front();
+}
 
 /// Where the summaries start. A longer name gets a line of its own, so that it does not squeeze the rest.
 std::size_t summary_column(const std::vector<const Entry*>& entries, const Style& style) {
@@ -73,13 +92,24 @@ std::string list_row(const Entry& entry, const Release& release, const Installat
   return style.wrap(summary, name + std::string(column - used, ' '));
 }
 
-std::string list_groups(const std::vector<const Entry*>& entries, bool in_full, const Catalogue& catalogue,
-                        const Environment& environment, const Style& style) {
+/// By name, or for a search by their best match.
+std::vector<Component> ordered_components(const Listing& listing, const Catalogue& catalogue) {
+  auto components = catalogue.components();
+  if (listing.search.empty()) return components;
+  std::ranges::stable_sort(components, {}, [&](const Component& component) {
+    return std::ranges::find(listing.entries, component.name, &Entry::component);
+  });
+  return components;
+}
+
+std::string list_groups(const Listing& listing, const std::vector<const Entry*>& entries,
+                        const Catalogue& catalogue, const Environment& environment, const Style& style) {
   std::map<std::string_view, std::vector<const Entry*>> by_component;
   for (const auto* entry : entries) by_component[entry->component].push_back(entry);
   const auto installation = installation_for(environment);
+  const bool in_full = !listing.search.empty() && entries.size() <= most_explained;
   std::string text;
-  for (const auto& component : catalogue.components()) {
+  for (const auto& component : ordered_components(listing, catalogue)) {
     const auto& group = by_component[component.name];
     if (group.empty()) continue;
     text += style.wrap(fmt::format("{} {}", style.paint(Tone::bold, printable(component.title)),
@@ -99,7 +129,13 @@ std::string no_match_message(const Listing& listing, const Catalogue& catalogue)
   if (listing.only_set) return "No such variable is set.";
   if (const auto suggestion = suggest(catalogue, listing.search))
     return fmt::format("No variable matches. Did you mean {}?", suggestion->entry->name);
-  return "No variable matches. Try fewer words, or see what your program reads: envtune trace -- COMMAND";
+  if (listing.search.empty()) return "No variable matches those options.";
+  return fmt::format(
+      "No variable matches '{}'. If that is a program, it reads the variables of the libraries that it "
+      "uses.\n"
+      "To see which, start it through envtune, as in: envtune trace -- python main.py\n"
+      "Or search for a library or a topic, as in: envtune list pytorch memory",
+      printable(listing.search));
 }
 
 /// Names only: the value of a variable that the catalogue does not know may be a secret.
@@ -131,9 +167,11 @@ std::string list_text(const Listing& listing, const Catalogue& catalogue, const 
                           count_of(hidden, "undocumented name"));
   if (listing.only_set) footer += set_but_unknown(catalogue, environment);
   if (!shown.empty())
-    footer += "\nFor details: envtune explain " + (shown.size() == 1 ? shown[0]->name : "NAME");
-  const bool in_full = !listing.search.empty() && shown.size() <= most_explained;
-  return list_groups(shown, in_full, catalogue, environment, style) + style.wrap(footer);
+    footer +=
+        "\nFor details: envtune explain " +
+        (shown.size() == 1 || match_of(shown[0]->name, listing.search) == NameMatch::whole ? shown[0]->name
+                                                                                           : "NAME");
+  return list_groups(listing, shown, catalogue, environment, style) + style.wrap(footer);
 }
 
 std::optional<std::string> chosen_component(const Arguments& arguments, const Catalogue& catalogue) {
@@ -155,13 +193,15 @@ std::vector<const Entry*> matching_entries(const Arguments& arguments, const Cat
   const auto component = chosen_component(arguments, catalogue);
   const auto purpose = arguments.choice<Purpose>("purpose");
   const bool only_set = arguments.has("set");
-  const auto text = join(arguments.words(), " ");
+  const auto text = search_of(arguments);
   const auto is_chosen = [&](std::string_view name, std::string_view its_component) {
     return (!component || its_component == *component) && (!only_set || environment.has(name));
   };
   auto entries = search_entries(catalogue.entries(is_chosen), text);
   // Mere names are thousands, and have no text to search. So a search falls back on them.
-  if (arguments.has("all") || only_set || (entries.empty() && !text.empty())) {
+  const auto* named = catalogue.find_any(catalogue.find_any(text) != nullptr ? text : upper(text));
+  if (arguments.has("all") || only_set || (entries.empty() && !text.empty()) ||
+      (named != nullptr && named->is_mere_name)) {
     const auto words = split(text, ' ');
     const auto names = catalogue.mere_names([&](std::string_view name, std::string_view its_component) {
       const auto is_in_name = [&](std::string_view word) { return contains_ignoring_case(name, word); };
@@ -170,6 +210,8 @@ std::vector<const Entry*> matching_entries(const Arguments& arguments, const Cat
     entries.insert(entries.end(), names.begin(), names.end());
   }
   std::erase_if(entries, [&](const Entry* entry) { return purpose && entry->purpose != purpose; });
+  if (!text.empty())
+    std::ranges::stable_sort(entries, {}, [&](const Entry* entry) { return match_of(entry->name, text); });
   return entries;
 }
 
@@ -208,10 +250,7 @@ ExitCode run_list(const Arguments& arguments) {
   }
   const auto entries = matching_entries(arguments, catalogue, environment);
   const auto page = arguments.text("html");
-  if (page) {
-    require_replaceable(*page);
-    os::write_file(*page, catalogue_page(entries, catalogue));
-  }
+  if (page) write_page(*page, catalogue_page(entries, catalogue));
   if (arguments.has("json")) {
     print_json(list_json(entries, environment));
     return ExitCode::done;
@@ -222,7 +261,7 @@ ExitCode run_list(const Arguments& arguments) {
   }
   const Listing listing{
       .entries = entries,
-      .search = join(arguments.words(), " "),
+      .search = search_of(arguments),
       .only_set = arguments.has("set"),
       .all = arguments.has("all") || arguments.choice<Purpose>("purpose") == Purpose::unknown};
   print(list_text(listing, catalogue, environment, output_style()));
