@@ -71,6 +71,7 @@ Diagnosis diagnose_one(std::span<const EnvFile> files, const FileEnvironment& en
     for (auto& finding : misread_lines(meant, diagnosis.findings, as_set.findings, catalogue))
       findings.push_back(std::move(finding));
     diagnosis.checked = as_set.checked;
+    diagnosis.parts = as_set.parts;
   }
   for (auto& finding : findings) {
     if (keep_to_granted_gpus(finding, {meant, catalogue})) locate(finding, meant);
@@ -199,6 +200,7 @@ Diagnosis diagnose_files(std::span<const EnvFile> files, std::span<const FileEnv
                          const std::optional<Inventory>& machine, const Catalogue& catalogue) {
   MergedFindings findings(environments);
   MergedAreas areas;
+  std::vector<Diagnosis::Part> parts;
   auto syntax = Syntax::sh;
   for (const auto& environment : environments) {
     auto diagnosis = diagnose_one(files, with_system_of_folders(environment, catalogue), machine, catalogue);
@@ -209,8 +211,11 @@ Diagnosis diagnose_files(std::span<const EnvFile> files, std::span<const FileEnv
       findings.add(finding, environment);
     }
     for (const auto& area : diagnosis.checked) areas.add(area, environment);
+    parts.push_back(std::move(diagnosis.parts.front()));
+    if (environments.size() > 1) parts.back().name = label_of(environment);
   }
-  Diagnosis whole{.findings = std::move(findings).take(),
+  Diagnosis whole{.parts = std::move(parts),
+                  .findings = std::move(findings).take(),
                   .syntax = syntax,
                   .fixes_are_edits = !environments.back().is_record};
   whole.checked.push_back({files.size() == 1 ? "File" : "Files", join(texts_of(files, file_summary), "; ")});

@@ -65,8 +65,17 @@ Findings without_redundant(Findings all) {
   return kept;
 }
 
+Diagnosis::Part part_of(const CheckInput& input) {
+  Diagnosis::Part part{.is_mask_known = !has_unknown_mask(input.environment)};
+  for (const auto& [name, value] : input.environment.variables) {
+    if (input.catalogue.find_any(name) != nullptr) part.catalogued.push_back({name, value});
+  }
+  if (input.inventory != nullptr) part.inventory = *input.inventory;
+  return part;
+}
+
 Diagnosis run_checks(const CheckInput& input) {
-  Diagnosis diagnosis{.syntax = input.environment.source.syntax};
+  Diagnosis diagnosis{.parts = {part_of(input)}, .syntax = input.environment.source.syntax};
   diagnosis.checked.push_back({"Variables", variables_summary(input.environment, input.catalogue)});
   diagnosis.checked.push_back({"Devices", devices_summary(input)});
 #define ENVTUNE_RUN_CHECK(function, ...) function(input, diagnosis);

@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "catalogue/severity.hpp"
+#include "devices/inventory.hpp"
 #include "doctor/check_list.hpp"
 #include "environment/setting.hpp"
 #include "environment/shell.hpp"
@@ -64,13 +66,23 @@ struct Diagnosis {
     std::string summary;
   };
 
+  /// What one environment has. A file may hold several.
+  struct Part {
+    std::string name;  ///< Empty for the only one.
+    Settings catalogued;
+    std::optional<Inventory> inventory;
+    bool is_mask_known = true;  ///< Else only running could tell which devices are visible.
+  };
+
   std::vector<Area> checked;
+  std::vector<Part> parts;
   Findings findings;             ///< Once all checks have run, the most severe first.
   Syntax syntax = Syntax::sh;    ///< The one that fixes are written in.
   bool fixes_are_edits = false;  ///< They go into the file that was checked.
 
   void add(Finding finding) { findings.push_back(std::move(finding)); }
   [[nodiscard]] std::size_t count(Severity severity) const;
+  [[nodiscard]] bool has_problems() const { return count(Severity::note) < findings.size(); }
 };
 
 }  // namespace envtune

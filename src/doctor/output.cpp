@@ -24,9 +24,8 @@ std::string lines_text(const std::vector<FileLine>& lines) {
 }
 
 std::string located_message(const Finding& finding) {
-  if (finding.lines.empty()) return finding.message;
-  const auto parts = finding.parts.empty() ? "" : fmt::format(" ({})", join_words(finding.parts));
-  return fmt::format("{}{}: {}", lines_text(finding.lines), parts, finding.message);
+  return finding.lines.empty() ? finding.message
+                               : fmt::format("{}: {}", location_of(finding), finding.message);
 }
 
 // Evidence and commands are never wrapped, so that they can be searched for and pasted.
@@ -48,41 +47,9 @@ std::string finding_text(const Finding& finding, const Style& style) {
   return text + '\n';
 }
 
-std::string where_fixes_go(const Diagnosis& diagnosis) {
-  if (diagnosis.fixes_are_edits) {
-    return diagnosis.syntax == Syntax::systemd
-               ? "Make the changes in the file, run systemctl daemon-reload, and restart the service."
-               : "Make the changes in the file, and start the program again.";
-  }
-  switch (diagnosis.syntax) {
-    case Syntax::systemd:
-      return "Open the service with sudo systemctl edit, put the lines under [Service], and restart it.";
-    case Syntax::setx:
-      return "Paste each fix into a Command Prompt, then quit the program and start it again.";
-    case Syntax::docker_run: return "Create the container again, with the changes.";
-    default:
-      return fmt::format(
-          "A pasted fix lasts until the terminal is closed: also change the place that sets the variable, "
-          "such as {}.",
-          diagnosis.syntax == Syntax::cmd || diagnosis.syntax == Syntax::powershell
-              ? "System Properties > Environment Variables"
-              : "~/.bashrc or a job script");
-  }
-}
-
-std::string closing_summary(const Diagnosis& diagnosis, const Style& style) {
-  std::vector<std::string> counts;
-  for (const auto severity : {Severity::error, Severity::warning}) {
-    if (const auto count = diagnosis.count(severity)) counts.push_back(count_of(count, name_of(severity)));
-  }
-  if (!counts.empty())
-    return style.wrap(fmt::format("Found {}. {}", join_words(counts), where_fixes_go(diagnosis)));
-  return style.paint(Tone::good, "No problem found.") + '\n' +
-         style.wrap(fmt::format(
-             "If a program works or is fast in one place and not in another, save the variables of both "
-             "with {}. This then finds the ones that matter:",
-             line_to_save_variables("FILE"))) +
-         "  envtune bisect --good GOOD_FILE --bad BAD_FILE -- COMMAND\n";
+std::string next_step_text(const Diagnosis& diagnosis, const Style& style) {
+  if (diagnosis.has_problems()) return style.wrap(where_fixes_go(diagnosis));
+  return style.wrap(bisect_advice()) + fmt::format("  {}\n", bisect_example);
 }
 
 Json finding_json(const Finding& finding) {
@@ -111,12 +78,62 @@ Json finding_json(const Finding& finding) {
 
 }  // namespace
 
+std::string verdict_of(const Diagnosis& diagnosis) {
+  std::vector<std::string> counts;
+  for (const auto severity : {Severity::error, Severity::warning}) {
+    if (const auto count = diagnosis.count(severity)) counts.push_back(count_of(count, name_of(severity)));
+  }
+  return counts.empty() ? "No problem found." : fmt::format("Found {}.", join_words(counts));
+}
+
+std::string_view consequence_of(const Diagnosis& diagnosis) {
+  if (diagnosis.count(Severity::error) > 0) return "As it is, programs are likely to fail or to see no GPU.";
+  return diagnosis.has_problems() ? "Something does not work as it seems to, or costs speed." : "";
+}
+
+std::string location_of(const Finding& finding) {
+  if (finding.lines.empty()) return "";
+  return lines_text(finding.lines) +
+         (finding.parts.empty() ? "" : fmt::format(" ({})", join_words(finding.parts)));
+}
+
+std::string where_fixes_go(const Diagnosis& diagnosis) {
+  if (diagnosis.fixes_are_edits) {
+    return diagnosis.syntax == Syntax::systemd
+               ? "Make the changes in the file, run systemctl daemon-reload, and restart the service."
+               : "Make the changes in the file, and start the program again.";
+  }
+  switch (diagnosis.syntax) {
+    case Syntax::systemd:
+      return "Open the service with sudo systemctl edit, put the lines under [Service], and restart it.";
+    case Syntax::setx:
+      return "Paste each fix into a Command Prompt, then quit the program and start it again.";
+    case Syntax::docker_run: return "Create the container again, with the changes.";
+    default:
+      return fmt::format(
+          "A pasted fix lasts until the terminal is closed: also change the place that sets the variable, "
+          "such as {}.",
+          diagnosis.syntax == Syntax::cmd || diagnosis.syntax == Syntax::powershell
+              ? "System Properties > Environment Variables"
+              : "~/.bashrc or a job script");
+  }
+}
+
+std::string bisect_advice() {
+  return fmt::format(
+      "If a program works or is fast in one place and not in another, save the variables of both "
+      "with {}. This then finds the ones that matter:",
+      line_to_save_variables("FILE"));
+}
+
 std::string diagnosis_text(const Diagnosis& diagnosis, const Style& style) {
   Table checked{.indent = 2};
   for (const auto& [name, summary] : diagnosis.checked) checked.rows.push_back({name, summary});
-  auto text = fmt::format("{}\n{}\n", style.paint(Tone::bold, "Checked"), checked.render(style));
+  const auto verdict = style.paint(diagnosis.has_problems() ? Tone::bold : Tone::good, verdict_of(diagnosis));
+  auto text = style.wrap(trim(fmt::format("{} {}", verdict, consequence_of(diagnosis)))) + '\n';
   for (const auto& finding : diagnosis.findings) text += finding_text(finding, style);
-  return text + closing_summary(diagnosis, style);
+  text += fmt::format("{}\n{}\n", style.paint(Tone::bold, "Checked"), checked.render(style));
+  return text + next_step_text(diagnosis, style);
 }
 
 Json diagnosis_json(const Diagnosis& diagnosis) {

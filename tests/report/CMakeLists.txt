@@ -1,4 +1,4 @@
-envtune_test(report SOURCES report_test.cpp USES envtune_fake_run envtune_page)
+envtune_test(report SOURCES doctor_page_test.cpp report_test.cpp USES envtune_fake_run envtune_page)
 
 if(WIN32)
   envtune_skipped_test(report_browser "drives the Linux binary and Chromium")
