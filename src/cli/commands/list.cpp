@@ -131,9 +131,9 @@ std::string no_match_message(const Listing& listing, const Catalogue& catalogue)
     return fmt::format("No variable matches. Did you mean {}?", suggestion->entry->name);
   if (listing.search.empty()) return "No variable matches those options.";
   return fmt::format(
-      "No variable matches '{}'. If that is a program, it reads the variables of the libraries that it "
-      "uses.\n"
-      "To see which, start it through envtune, as in: envtune trace -- python main.py\n"
+      "No variable matches '{}'.\n"
+      "If that is a program, start it through envtune to see which variables it and its libraries read:\n"
+      "envtune trace -- COMMAND, as in: envtune trace -- python main.py\n"
       "Or search for a library or a topic, as in: envtune list pytorch memory",
       printable(listing.search));
 }
