@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time `envtune report` on runs of 10,000 real launches, and Chromium's drawing of the page.
+"""Time `envtune report` on sweeps of 10,000 real launches and a long tune, and Chromium's drawing of the page.
 
 Writing is compared with Python merely parsing the same run file, and drawing with an empty page.
 Each time is the least of a few. Exits 1 when a page misses a target.
@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 LAUNCHES = 10_000
+TUNING_ROUNDS = 1_000  # Each is tested against all before it, so 5,000 would take many minutes.
 MOST_SECONDS = 1.0
 MOST_BYTES = 5_000_000
 
@@ -48,7 +49,7 @@ def tune_words() -> list[str]:
     words = [f"{name}={n}" for name in "ABC" for n in (5, 10, 20, 40)]
     words += ["--param=batch=32,8,16,64,128,256", "--require=p99<=200ms", "--no-check"]
     # The search ends by itself, so it is the confirmation that makes the run long.
-    words += [f"--min-runs={LAUNCHES // 2}", f"--max-launches={LAUNCHES + 500}"]
+    words += [f"--min-runs={TUNING_ROUNDS}", f"--max-launches={LAUNCHES}", "--seed=1"]
     return ["tune", *words, "--", "bash", "-c", SERVER, "bash", "{batch}"]
 
 

@@ -182,6 +182,21 @@ class SettingCharts(ChartTestCase):
         self.assertEqual(self.each(".chart", "it.querySelectorAll('tbody tr').length >= 5"), [True] * 3)
         self.check_page(self.batches)
 
+    def test_a_wide_heat_map_keeps_its_names_in_view_and_its_cells_under_their_headings(self):
+        line = 'envtune: {"name": "workload_%s", "value": %s.000, "unit": "ms", "better": "lower"}'
+        program = f"for n in $(seq 16); do printf '{line}\\n' $n $T; done"
+        page = self.home / "heat.html"
+        settings = ["T=40", "T=250", "--runs=5", "--html", page]
+        self.run_envtune("sweep", *settings, "--", "sh", "-c", program, env={"T": "100"})
+        self.check_legible(page)
+        for width, media in ((390, "screen"), (700, "print")):
+            self.browser.emulate(width=width, media=media)
+            self.each(".scroll", "it.scrollLeft = it.scrollWidth")
+            headings, cells = self.each(".heat thead th + th", CENTRE), self.each(".heat tr:last-child td", CENTRE)
+            self.assertEqual([round(x) for x, _ in headings], [round(x) for x, _ in cells])
+            self.assertLess(cells[-1][0], width)
+            self.assertGreater(self.box(".heat tbody th").left, 0)
+
     def test_the_charts_of_released_runs_are_legible(self):
         page = self.home / "released.html"
         self.run_envtune("report", *sorted(FIXTURES.glob("format-1/*.jsonl")), "-o", page)

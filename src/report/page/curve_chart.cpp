@@ -18,6 +18,7 @@ using CurveStep = Curve::Step;
 constexpr std::size_t most_curves = 4;
 constexpr std::size_t most_curve_rows = 12;
 constexpr std::size_t most_listed_steps = 30;
+constexpr std::size_t most_joined_steps = 60;  // More make a line by themselves, and have no room for bars.
 
 std::string value_words(const CurveStep& step) {
   const auto brief = elided(step.label, 40);
@@ -227,7 +228,7 @@ class CurveChart {
     const auto draw_point = [&](const Point& point, const Spread& spread) {
       const auto place = place_of(along, axis.place(spread.typical));
       marks_.add(point, place, amount_of(metric(), spread.typical));
-      if (spread.low < spread.high && curve_->steps.size() <= most_listed_steps)
+      if (spread.low < spread.high && curve_->steps.size() <= most_joined_steps)
         plot.add_line(Stroke::spread, place_of(along, axis.place(spread.low)),
                       place_of(along, axis.place(spread.high)));
       if (in_rows_ || (!point.is_answer && !point.is_baseline())) return;
@@ -246,6 +247,17 @@ class CurveChart {
     }
   }
 
+  // The line breaks at a value that failed, and leaves out a baseline that lacks the held settings.
+  void join_steps(const ValueAxis& along, const MetricAxis& up, Plot& plot) const {
+    std::optional<Place> before;
+    for (const auto* step : along.numbers()) {
+      if (step->point->is_baseline() && curve_->held && !curve_->held->empty()) continue;
+      const auto from = std::exchange(before, std::nullopt);
+      if (step->spread) before = Place{along.place(*step), up.place(step->spread->typical)};
+      if (from && before) plot.add_line(curve_->held ? Stroke::curve : Stroke::best_found, *from, *before);
+    }
+  }
+
   [[nodiscard]] Plot line(const ValueAxis& along) {
     constexpr double height = 220;
     const auto steps = leading(SIZE_MAX);
@@ -256,14 +268,7 @@ class CurveChart {
     plot.set_levels(up.ticks());
     plot.add_ticks(along.ticks());
     if (along.start() > 0) plot.add_upright(Stroke::divider, along.start());
-    // The line breaks at a value that failed, and leaves out a baseline that lacks the held settings.
-    std::optional<Place> before;
-    for (const auto* step : along.numbers()) {
-      if (step->point->is_baseline() && curve_->held && !curve_->held->empty()) continue;
-      const auto from = std::exchange(before, std::nullopt);
-      if (step->spread) before = Place{along.place(*step), up.place(step->spread->typical)};
-      if (from && before) plot.add_line(curve_->held ? Stroke::curve : Stroke::best_found, *from, *before);
-    }
+    if (steps.size() <= most_joined_steps) join_steps(along, up, plot);
     for (const auto* step : steps) draw_step(*step, along.place(*step), up, plot);
     return plot;
   }

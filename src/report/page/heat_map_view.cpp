@@ -11,7 +11,8 @@
 namespace envtune::page {
 namespace {
 
-constexpr std::size_t most_rows_laid_out_at_once = 200;
+constexpr std::size_t most_cells_laid_out_at_once = 600;
+constexpr std::size_t most_columns_on_a_phone = 6;
 
 std::vector<std::string> heat_columns(const JudgedRun& judged) {
   const bool of_suite = judged.run.options.program.suite.has_value();
@@ -77,7 +78,9 @@ View heat_map_view(const JudgedRun& judged) {
                     {"cells", std::move(cells)}});
   }
   return {{"columns", std::move(columns)},
-          {"is_long", candidates.size() > most_rows_laid_out_at_once},
+          {"column_count", names.size()},
+          {"is_wide", names.size() > most_columns_on_a_phone},
+          {"is_long", candidates.size() * names.size() > most_cells_laid_out_at_once},
           {"rows", std::move(rows)},
           {"of_suite", options.program.suite.has_value()},
           {"has_objective", judged.conclusion.objective.has_value()}};

@@ -17,6 +17,8 @@ namespace {
 // Charts of further metrics are left out past this many marks, which keeps a page small and quick.
 constexpr std::size_t most_marks = 10'000;
 
+constexpr std::size_t most_launches_laid_out_at_once = 2000;
+
 constexpr std::array own_shapes{Shape::disc, Shape::triangle, Shape::square, Shape::diamond, Shape::wedge};
 
 // Launches of one shape.
@@ -173,6 +175,7 @@ View launches_view(const JudgedRun& judged) {
   for (const auto& metric : charted_metrics(judged))
     (first.size() < 2 ? first : further).push_back(launch_chart(metric, groups, times, breaks));
   return {{"legend", std::move(legend)},
+          {"is_long", run.launches.size() > most_launches_laid_out_at_once},
           {"has_breaks", !breaks.empty()},
           {"of_shards", judged.shards.size() > 1},
           {"further_count", further.empty() ? "" : count_of(further.size(), "more metric")},
