@@ -136,6 +136,12 @@ class SettingCharts(ChartTestCase):
         self.assertEqual([text.strip("←→ ") != text for text in self.each(".wide .limit")], [True, True])
         self.assertEqual(self.each(".area .hatched", "it.offsetWidth == it.parentElement.offsetWidth"), [True])
 
+    def test_where_the_baseline_misses_the_best_that_meets_is_named(self):
+        page = self.served("misses", "try", "--param=batch=256,32,64", "--require=p99<=200ms")
+        self.show(page, "rate against p99")
+        self.assertEqual(set(self.marks(".wedge")), {"baseline"})
+        self.assertIn("the best within every limit, {batch}=64, gives 640 tok/s", self.each("#it > p")[0])
+
     def test_latency_is_drawn_unasked_only_where_it_moves(self):
         self.show(self.served("moves", "try", "--param=batch=32,64"), "rate against p99")
         self.assertEqual(self.each("line.limit, .hatched"), [])

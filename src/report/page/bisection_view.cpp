@@ -17,17 +17,13 @@ View bisection_view(const JudgedRun& judged) {
   for (const auto& [setting, sentences] : words.blamed)
     blamed.push_back(
         {{"setting", describe(setting)}, {"settings", settings_view({setting})}, {"sentences", sentences}});
-  auto steps = View::array();
-  for (const auto& step : words.steps)
-    steps.push_back(
-        {{"sentence", step.sentence}, {"has_lines", !step.lines.empty()}, {"lines", lines_view(step.lines)}});
   auto evidence = View::array();
   for (const auto& [environment, launches] : words.evidence)
     evidence.push_back({{"environment", environment}, {"seen", launches}});
   return {{"sides", words.sides},          {"symptom", sentence},
           {"has_output", !output.empty()}, {"output", output},
           {"has_blamed", !blamed.empty()}, {"blamed", blamed},
-          {"has_steps", !steps.empty()},   {"steps", steps},
+
           {"evidence", evidence},          {"picture", cause_chart(*bisection, judged.run)}};
 }
 

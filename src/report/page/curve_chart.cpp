@@ -128,7 +128,7 @@ class CurveChart {
     return steps;
   }
 
-  // Words
+  // What is said
 
   [[nodiscard]] std::string title() const { return fmt::format("{} by {}", metric().name, curve_->name); }
 
@@ -207,7 +207,7 @@ class CurveChart {
                        curve_->steps.size() - rows.size());
   }
 
-  // The picture
+  // What is drawn
 
   [[nodiscard]] MetricAxis metric_axis(std::span<const CurveStep* const> steps) const {
     std::vector<double> values;

@@ -83,7 +83,7 @@ class TradeOff {
     return kept;
   }
 
-  // Words
+  // What is said
 
   [[nodiscard]] std::string title() const {
     if (is_one_metric()) return objective_.name + " against its limit";
@@ -131,6 +131,10 @@ class TradeOff {
     const auto& chosen = answer != nullptr ? *answer : baseline != nullptr ? *baseline : pairs_.front();
     auto text = fmt::format("The {} gives {}", answer != nullptr ? chart_->answer_word() : "baseline",
                             numbers_of(chosen));
+    const auto* usable = find_pair([](const Point& point) { return point.state == Point::State::usable; });
+    if (answer == nullptr && usable != nullptr && !meets(chosen))
+      return fmt::format("{}; the best within every limit, {}, gives {}.", text, brief_name(*usable->point),
+                         numbers_of(*usable));
     const auto* rival = find_pair([](const Point& point) {
       return !point.is_baseline() && point.state <= Point::State::misses_requirement;
     });
@@ -163,7 +167,7 @@ class TradeOff {
         pairs_.size() - rows.size());
   }
 
-  // The picture
+  // What is drawn
 
   // A distant limit stays off the axis, where it would squeeze points that differ into one spot.
   [[nodiscard]] MetricAxis cost_axis() const {
