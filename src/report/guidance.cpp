@@ -36,7 +36,8 @@ std::string certainty_of(const CandidateVerdict& outcome) {
 
 void add_doubts(Guidance& guidance, const Notes& notes) {
   for (const auto& note : notes) {
-    const auto* outcome = std::holds_alternative<note::Checked>(note) ? "Its results did not change. " : "";
+    const auto* outcome =
+        std::holds_alternative<note::Checked>(note) ? "No change of its results was seen. " : "";
     if (!is_catch(note)) add_once(guidance.certainty, outcome + describe(note));
   }
 }

@@ -27,6 +27,7 @@ std::string effects_line(std::string_view label, const std::vector<Guidance::Eff
 
 std::string trade_off_text(const Guidance::Choice& choice, const Style& style) {
   auto text = effects_line("  Gains: ", choice.gains, style) + effects_line("  Costs: ", choice.costs, style);
+  if (!choice.requirements_met.empty()) text += style.wrap(join_words(choice.requirements_met), "  Meets: ");
   for (const auto& sentence : choice.catches) text += style.wrap(sentence, "  Catch: ");
   return style.section(
       "If you choose " + in_brief(choice.variation),

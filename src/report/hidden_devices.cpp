@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "devices/masks/variables.hpp"
 #include "environment/user_shell.hpp"
 #include "report/catalogue_facts.hpp"
 #include "report/phrases.hpp"
@@ -73,7 +74,11 @@ std::optional<HiddenDevices> hidden_at_baseline(const Run& run) {
   if (run.launcher() || run.options.mode == Mode::bisect) return std::nullopt;
   const auto& segment = run.segments.front();
   const auto masked = masked_apis_in(segment.devices);
-  if (masked.masks.empty()) return std::nullopt;
+  // Whoever chooses OpenCL's drivers does not miss the one for the CPU.
+  const auto is_no_loss = [&](const std::string& name) {
+    return !masked.of_gpus && has(mask::loader_variables, name);
+  };
+  if (std::ranges::all_of(masked.masks, is_no_loss)) return std::nullopt;
   HiddenDevices hidden;
   hidden.headline = fmt::format("Your environment hid the {}.", masked.of_gpus ? "GPU" : "device");
   hidden.cause =

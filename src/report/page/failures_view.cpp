@@ -13,7 +13,7 @@ View failure_view(std::optional<Verdict> verdict, std::string_view reason) {
   const auto output = lines_view(reason.substr(std::min(cause.size() + 1, reason.size())));
   return {{"culprits", View::array()},
           {"verdict", verdict ? verdict_view(verdict) : View()},
-          {"cause", cause},
+          {"cause", std::string(cause) + (output.empty() && !cause.ends_with('.') ? "." : "")},
           {"has_output", !output.empty()},
           {"output", output}};
 }
