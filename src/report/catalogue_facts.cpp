@@ -24,8 +24,8 @@ std::vector<std::string> drawbacks_of(const Entry& entry, const std::string& val
     }
   }
   // Advice on a range of numbers also holds for those in between.
-  if (!drawbacks.empty() || entry.worth_trying.size() < 2 || !parse_real(value) ||
-      entry.default_value == value)
+  const bool has_range = entry.worth_trying.size() > 1 || entry.advice.size() > 1;
+  if (!drawbacks.empty() || !has_range || !parse_real(value) || entry.default_value == value)
     return drawbacks;
   for (const auto& advice : entry.advice) {
     if (advice.values.empty()) add_once(drawbacks, advice.drawback);

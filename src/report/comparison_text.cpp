@@ -96,7 +96,9 @@ Table narrowed(Table table, const Style& style) {
 std::string objective_table(const JudgedRun& judged, const Sentences& shared, const Style& style) {
   const bool in_detail = judged.run.options.mode == Mode::try_settings;
   auto table = metric_table("Setting");
-  // Settings of which the same is to be said share a paragraph.
+  // In a long list, settings of which the same is to be said share a paragraph.
+  constexpr std::size_t longest_short_list = 10;
+  const bool is_long = judged.candidates().size() > longest_short_list;
   std::vector<std::pair<std::string, Sentences>> settings_by_text;
   for (const auto& candidate : judged.candidates()) {
     const auto setting = describe(candidate.variation);
@@ -106,7 +108,7 @@ std::string objective_table(const JudgedRun& judged, const Sentences& shared, co
         details_of(candidate, shared, true, style) + (in_detail ? unjudged_metrics(candidate, style) : "");
     if (text.empty()) continue;
     const auto known = std::ranges::find(settings_by_text, text, &std::pair<std::string, Sentences>::first);
-    (known != settings_by_text.end() ? *known : settings_by_text.emplace_back(text, Sentences()))
+    (is_long && known != settings_by_text.end() ? *known : settings_by_text.emplace_back(text, Sentences()))
         .second.push_back(setting);
   }
   std::string details;

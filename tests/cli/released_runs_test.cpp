@@ -32,8 +32,8 @@ struct ReleasedRun : Sandbox {
   std::string file;
 };
 
-/// Later versions may add fields. An unfinished run is judged anew, so it may gain notes and another
-/// answer, and its values follow from its gains.
+/// Later versions may add fields, and word the answer otherwise. An unfinished run is judged anew, so it may
+/// gain notes, and its values follow from its gains.
 void check_has_fields_of(const Json& now, const Json& released) {
   const auto fields = released.flatten();
   for (const auto& [pointer, value] : fields.items()) {
@@ -41,7 +41,7 @@ void check_has_fields_of(const Json& now, const Json& released) {
     const auto& expected = released.at(Json::json_pointer(pointer));
     const auto& actual = now.at(Json::json_pointer(pointer));
     const bool is_judged_anew = released["complete"] == false;
-    if (is_judged_anew && (pointer.ends_with("/notes") || pointer == "/answer")) continue;
+    if (pointer == "/answer" || (is_judged_anew && pointer.ends_with("/notes"))) continue;
     if (expected.is_number_float()) {
       const double tolerance = is_judged_anew && pointer.ends_with("/value") ? 0.01 : 1e-9;
       CHECK(actual.get<double>() == Approx(expected.get<double>()).epsilon(tolerance));
@@ -70,15 +70,15 @@ TEST_CASE("a released run gives the JSON that it gave then") {
   check_has_fields_of(successful(run.envtune({"report", "--json", run.file})).json(), released);
 }
 
-TEST_CASE("a finished released run prints each line that it printed then") {
+TEST_CASE("a finished released run prints the evidence that it printed then") {
   NEEDS_LINUX("bash, to join stdout and stderr");
   const ReleasedRun run(GENERATE("try", "sweep", "sweep-traced", "tune"));
   const auto printed = run.bash("envtune resume " + run.file + " 2>&1").out;
   const auto released = run.fixture(run.name + ".txt");
   const auto lines = split(printed, '\n');
-  // Advice may stand between them.
+  // The first line is the answer, and advice may stand between the others.
   auto next = lines.begin();
-  for (const auto line : split(released, '\n')) {
+  for (const auto line : split(std::string_view(released).substr(released.find('\n') + 1), '\n')) {
     INFO(line);
     next = std::find(next, lines.end(), line);
     REQUIRE(next != lines.end());

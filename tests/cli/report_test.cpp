@@ -120,8 +120,10 @@ TEST_CASE("a crowd of launches is thinned, and a stray one still shows") {
   stray.insert(stray.find(R"("value":)", stray.find(R"("metrics")")) + std::strlen(R"("value":)"), "9");
   user.write("crowd", crowd + stray + conclusion);
   const auto page = user.report("crowd");
-  CHECK(occurrences(page, "<use") < 50);
-  CHECK(occurrences(page, R"(y="5.4%"/>)") == 1);  // The top of the axis, less its room.
+  // A mark is an element of its own, or a dot of a path.
+  CHECK(occurrences(page, "<use") + occurrences(page, "h.01") < 50);
+  // The top of the axis, less its room.
+  CHECK(occurrences(page, R"(y="5.4%"/>)") + occurrences(page, " 5.4h.01") == 1);
 }
 
 TEST_CASE("several metrics give a heat map whose cells need no colour") {
