@@ -345,7 +345,9 @@ std::string baseline_message(const Run& run, const Failure& failure) {
                        has_worked(run) ? "" : about_good_side(run) + '\n', step_after(run, failure));
   }
   // A mask is the likelier cause than anything that the program prints.
-  const auto hidden = has_worked(run) ? std::nullopt : hidden_at_baseline(run);
+  const bool may_lack_device =
+      !has_worked(run) && !std::holds_alternative<cause::PrepareEnded>(failure.cause);
+  const auto hidden = may_lack_device ? hidden_at_baseline(run) : std::nullopt;
   return fmt::format(
       "{} baseline, {} with no setting, failed: {}\n{}", hidden ? describe(*hidden) + "\nThe" : "the",
       run.options.program.server ? subject_of(run.options.program) : command_of(run.options.program),

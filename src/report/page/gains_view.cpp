@@ -73,13 +73,15 @@ bool ranks_above(const CandidateVerdict& one, const CandidateVerdict& other) {
   return rank(one) < rank(other);
 }
 
-// A note that every measured setting carries is said once.
+// A note that every usable setting carries is said once.
 std::vector<std::string> take_shared_notes(std::vector<CandidateVerdict>& outcomes) {
-  if (outcomes.size() < 2 || outcomes[1].rounds == 0) return {};
+  if (outcomes.size() < 2 || outcomes[1].rounds == 0 || is_ruled_out(outcomes[1].verdict)) return {};
   auto shared = describe(outcomes.front().notes);
-  for (const auto& outcome : outcomes)
-    std::erase_if(
-        shared, [&](const auto& note) { return outcome.rounds > 0 && !has(describe(outcome.notes), note); });
+  for (const auto& outcome : outcomes) {
+    if (outcome.rounds == 0 || is_ruled_out(outcome.verdict)) continue;
+    const auto own = describe(outcome.notes);
+    std::erase_if(shared, [&](const auto& note) { return !has(own, note); });
+  }
   for (auto& outcome : outcomes)
     std::erase_if(outcome.notes, [&](const auto& note) { return has(shared, describe(note)); });
   return shared;
