@@ -15,18 +15,30 @@ namespace {
 
 using LossKind = LossVerdict::Kind;
 
-std::string loss_in_percent(double gain) { return format_number(loss_of(gain) * 100) + '%'; }
+enum class Bound { lower, upper };
+
+// Rounded outwards, so that it stays a bound.
+std::string loss_in_percent(double gain, Bound bound) {
+  const double percent = loss_of(gain) * 100;
+  const int decimals = percent < 1 ? 2 : percent < 100 ? 1 : 0;
+  const double scale = std::pow(10, decimals);
+  const double rounded = bound == Bound::upper ? std::ceil(percent * scale) : std::floor(percent * scale);
+  return fmt::format("{:.{}f}%", rounded / scale, decimals);
+}
+
+std::string least_loss(const Gain& gain) { return loss_in_percent(*gain.high, Bound::lower); }
+std::string most_loss(const Gain& gain) { return loss_in_percent(*gain.low, Bound::upper); }
 
 std::string range_of_loss(const Gain& gain) {
-  if (*gain.high >= 1) return fmt::format("may be up to {} worse", loss_in_percent(*gain.low));
-  return fmt::format("is between {} and {} worse", loss_in_percent(*gain.high), loss_in_percent(*gain.low));
+  if (*gain.high >= 1) return fmt::format("may be up to {} worse", most_loss(gain));
+  return fmt::format("is between {} and {} worse", least_loss(gain), most_loss(gain));
 }
 
 // It follows the metric's name.
 std::string loss_words(const MetricVerdict& metric) {
   const auto& loss = *metric.loss;
   if (loss.kind == LossKind::not_comparable) return "is no longer printed in a way that compares";
-  if (!metric.gain || !metric.gain->low) return "has had too few runs to tell";
+  if (!metric.gain || !metric.gain->low) return "was measured too few times to tell";
   const auto& gain = *metric.gain;
   if (loss.mean_gain) {
     return fmt::format("{} {} on average, because some launches stall",
@@ -34,10 +46,10 @@ std::string loss_words(const MetricVerdict& metric) {
   }
   if (loss.kind == LossKind::beyond_limit)
     return fmt::format("is {}, a loss of at least {}", describe_change(metric, gain.typical),
-                       loss_in_percent(*gain.high));
+                       least_loss(gain));
   if (loss.kind != LossKind::within_limit) return range_of_loss(gain);
   if (*gain.low > 1) return "is " + describe_change(metric, gain.typical);
-  return *gain.low == 1 ? "is no worse" : fmt::format("is at most {} worse", loss_in_percent(*gain.low));
+  return *gain.low == 1 ? "is no worse" : fmt::format("is at most {} worse", most_loss(gain));
 }
 
 std::string first_line_of(const std::string& text) {
@@ -57,7 +69,7 @@ std::string why_by_verdict(const CandidateVerdict& candidate) {
 std::string about_baseline(const GateFinding& finding, const BaselineVerdict& baseline) {
   if (baseline.missed) return "the baseline no longer meets " + printable(baseline.missed->requirement);
   if (finding.metric == nullptr) return "the earlier run has no figure for the baseline";
-  return fmt::format("against then, which is no paired measurement, the baseline's {} {}",
+  return fmt::format("the baseline's {} {} (now against then, which is no paired measurement)",
                      printable(finding.metric->name), loss_words(*finding.metric));
 }
 

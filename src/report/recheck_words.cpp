@@ -78,7 +78,7 @@ std::string value_and_change(const MetricVerdict& metric, std::string_view again
   if (!metric.gain) return "not measured";
   if (metric.verdict == Verdict::same) return fmt::format("{}, the same", value);
   return fmt::format("{}, {}{}{}", value, typical_change(metric), against,
-                     metric.verdict == Verdict::inconclusive ? " (within the noise)" : "");
+                     metric.verdict == Verdict::inconclusive ? " (not certain)" : "");
 }
 
 void add_winner_rows(const Winner& then, const CandidateVerdict& now, std::vector<RecheckWords::Row>& rows) {

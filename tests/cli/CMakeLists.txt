@@ -25,6 +25,7 @@ envtune_cli_test(run SOURCES frame_test.cpp try_test.cpp USES stand_in_machine S
 envtune_cli_test(report SOURCES report_test.cpp USES stand_in_machine STARTS planted)
 envtune_cli_test(formats SOURCES released_formats_test.cpp released_runs_test.cpp)
 envtune_cli_test(bisect SOURCES bisect_test.cpp)
+envtune_cli_test(gates SOURCES gates_test.cpp STARTS planted)
 
 # tests/windows has the Windows build's own tests of these commands.
 envtune_cli_test(bench SOURCES bench_test.cpp USES envtune_suite NOT_ON_WINDOWS "needs bash and Linux's OpenCL loader")

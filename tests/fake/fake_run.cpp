@@ -29,7 +29,8 @@ JudgedRun FakeRun::run() {
   const auto start = [&] {
     Run run{
         .path = std::filesystem::absolute("/run"), .options = options, .segments = {{.devices = devices}}};
-    run.plan = planner().plan_given();
+    run.earlier = earlier;
+    run.plan = earlier ? planner().plan_for(earlier->winners) : planner().plan_given();
     return Journal::start(std::move(run), write);
   };
   auto journal = records.empty() ? start() : Journal(parse_journal(records, "/run"), write);

@@ -33,6 +33,7 @@ class FakeRun : private Executor, private Observer {
   [[nodiscard]] Planner planner() const;
 
   Options options;
+  std::optional<EarlierRun> earlier;  ///< Makes it a recheck.
   Environment baseline;
   Inventory devices;
   Program program;

@@ -79,6 +79,7 @@ std::optional<bisect::SideFile> read_side(const SideSources& sources, Side side,
   bisect::SideFile file;
   file.environment = one_environment_of(std::move(environments));
   file.settings = spellings.of(settings_set_by(file.environment));
+  for (const auto& one : files) std::ranges::copy(one.inclusions, std::back_inserter(file.inclusions));
   return file;
 }
 

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "cli/console.hpp"
 #include "cli/runs/bisect_sides.hpp"
 #include "environment/user_shell.hpp"
 #include "errors.hpp"
 #include "os/file_system.hpp"
 #include "run/withheld.hpp"
+#include "text/hash.hpp"
+#include "text/paths.hpp"
 #include "text/unicode.hpp"
 
 namespace envtune::cli {
@@ -26,20 +29,50 @@ SideSources compared_sources(const Arguments& arguments) {
   return sources;
 }
 
-// Such a line is left out on both sides, and a gate would pass a change that it never measured.
-void require_known_differences(const FileEnvironment& one, const FileEnvironment& other) {
+// What reading cannot tell is left out on both sides, and a gate would pass a change that it never measured.
+[[noreturn]] void reject_unknown_difference(std::string_view cause) {
+  throw UsageError(fmt::format(
+      "{} Write the values out, or apply each file in a shell of its own, save the variables with {}, and compare "
+      "those.",
+      cause, line_to_save_variables("FILE")));
+}
+
+void require_known_values(const FileEnvironment& one, const FileEnvironment& other) {
   const auto others = other.last_of_each(other.as_set());
   for (const auto& line : one.last_of_each(one.as_set())) {
-    const auto is_alike = [&](const Assignment& it) {
-      return it.setting() == line.setting() && !it.is_known();
-    };
+    const auto is_alike = [&](const Assignment& it) { return it.setting() == line.setting() && !it.is_known(); };
     if (line.is_known() || std::ranges::any_of(others, is_alike)) continue;
-    throw UsageError(
-        fmt::format("the files differ in {}, and only running line {} of {} could tell its value. Write the "
-                    "value out, or "
-                    "apply each file in a shell of its own, save the variables with {}, and compare those.",
-                    printable(line.name), line.line, printable(one.file), line_to_save_variables("FILE")));
+    reject_unknown_difference(fmt::format("the files differ in {}, and only running line {} of {} could tell its value.",
+                                          printable(line.name), line.line, printable(one.file)));
   }
+}
+
+void require_same_inclusions(const bisect::SideFile& one, const bisect::SideFile& other) {
+  for (const auto& [line, path] : one.inclusions) {
+    const auto digest_beside = [&name = path](const bisect::SideFile& side) {
+      const auto folder = os::full_path(path_from(side.environment.file)).parent_path();
+      const auto file = os::full_path(path_from(name), folder);
+      return os::is_file(file) ? std::optional(digest_of_file(os::name_for_stream(file))) : std::nullopt;
+    };
+    const auto own = digest_beside(one);
+    if (std::ranges::count(other.inclusions, path, &Inclusion::path) > 0 &&
+        (!own || digest_beside(other).value_or(*own) == own))
+      continue;
+    reject_unknown_difference(fmt::format(
+        "line {} of {} takes variables from {}, which compare does not open, and the other side has no such file "
+        "or another.",
+        line, printable(one.environment.file), printable(path)));
+  }
+}
+
+void require_known_differences(const bisect::SideFile& old_file, const bisect::SideFile& new_file) {
+  for (const auto& [one, other] : {std::pair(&old_file, &new_file), {&new_file, &old_file}}) {
+    require_known_values(one->environment, other->environment);
+    require_same_inclusions(*one, *other);
+  }
+  if (!old_file.inclusions.empty())
+    note(fmt::format("Left out on both sides, as compare opens no further file: {}",
+                     printable(join(texts_of(old_file.inclusions, &Inclusion::path), ", "))));
 }
 
 // The old side first, which fixes the numbers that tell two hidden values apart.
@@ -55,18 +88,19 @@ Setting as_stored(const Setting& setting, Credentials& credentials) {
   return holds_another ? withheld(setting) : hidden;
 }
 
-// Of the old file's values, only those of a changed setting are stored.
-void record_baseline(const Settings& old_settings, const Catalogue& catalogue, Options& options,
+// Of the old file's values, only the changed ones are stored. What a copy of a whole environment loses is mostly
+// nobody's business.
+void record_baseline(const bisect::SideFile& old_file, const Catalogue& catalogue, Options& options,
                      Session& session) {
-  const auto& [baseline, changed, kept, file] = *session.sides;
+  const auto& baseline = session.sides->good;
   for (const auto& setting : options.given) {
     if (!baseline.has(setting.name)) options.baseline.push_back({setting.name, std::nullopt});
   }
-  for (const auto& setting : old_settings) {
+  for (const auto& setting : old_file.settings) {
     const auto& name = setting.name;
     if (!bisect::can_be_varied(name) || baseline.get(name) != setting.value) continue;
     const bool is_changed_setting =
-        has_name(options.given, name) && (changed.has(name) || catalogue.find(name) != nullptr);
+        has_name(options.given, name) && (!old_file.environment.is_whole || session.sides->bad.has(name) || catalogue.find(name) != nullptr);
     if (!setting.value || (is_changed_setting && as_stored(setting, session.credentials) == setting)) {
       add_once(options.baseline, setting);
     } else {
@@ -95,8 +129,7 @@ void take_compared_files(const Arguments& arguments, const Catalogue& catalogue,
   NameSpellings spellings(catalogue, session.baseline);
   const auto old_file = *read_side(options.sides, Side::good, spellings);
   const auto new_file = *read_side(options.sides, Side::bad, spellings);
-  require_known_differences(old_file.environment, new_file.environment);
-  require_known_differences(new_file.environment, old_file.environment);
+  require_known_differences(old_file, new_file);
   for (auto* files : {&options.sides.good, &options.sides.bad})
     files->front() = os::full_path(files->front());
 
@@ -106,7 +139,7 @@ void take_compared_files(const Arguments& arguments, const Catalogue& catalogue,
   hide_sides(session);
   for (const auto& difference : differences_within_limit(*session.sides, catalogue))
     options.given.push_back(as_stored(difference, session.credentials));
-  record_baseline(old_file.settings, catalogue, options, session);
+  record_baseline(old_file, catalogue, options, session);
 }
 
 void restore_baseline(const Options& options, const Catalogue& catalogue, Session& session) {

@@ -10,6 +10,7 @@ namespace envtune::bisect {
 struct SideFile {
   FileEnvironment environment;
   Settings settings;  ///< Those that it sets for certain.
+  std::vector<Inclusion> inclusions;  ///< Which are not opened.
 };
 
 struct Sides {
