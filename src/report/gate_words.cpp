@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "environment/credentials.hpp"
+#include "report/next_commands.hpp"
 #include "report/phrases.hpp"
 #include "report/reasons.hpp"
 #include "text/strings.hpp"
@@ -107,22 +107,6 @@ std::size_t launches_to_settle(const Gate& gate, const JudgedRun& judged) {
   return (launches / 10 + 1) * 10;
 }
 
-// A run file is never overwritten, so --out goes with the old limits.
-std::string command_with_more_launches(const Options& options, std::size_t launches) {
-  constexpr std::array dropped{"--runs", "--max-runs", "--max-launches", "--budget", "--out"};
-  const auto typed = without_credentials(options.invocation);
-  std::vector<std::string> words{"envtune"};
-  auto word = typed.begin();
-  for (; word != typed.end() && *word != "--"; ++word) {
-    const auto option = word->substr(0, word->find('='));
-    if (!has(dropped, option) && option != "--resume") words.push_back(*word);
-    if (has(dropped, *word) && word + 1 != typed.end()) ++word;
-  }
-  words.insert(words.end(), {"--max-launches", std::to_string(launches)});
-  words.insert(words.end(), word, typed.end());
-  return shell_line(words);
-}
-
 std::string why_more_runs_fail(const GateFinding& finding) {
   const auto kind = finding.metric != nullptr ? finding.metric->loss->kind : LossKind::open;
   if (kind == LossKind::too_few_digits)
@@ -154,7 +138,7 @@ void advise(const Gate& gate, const JudgedRun& judged, GateWords& words) {
   }
   words.advice =
       "The run reached its limit first. Unless the loss lies right at --max-loss, this should settle it:";
-  words.command = command_with_more_launches(judged.run.options, launches_to_settle(gate, judged));
+  words.command = command_to_measure_longer(judged.run, launches_to_settle(gate, judged));
 }
 
 std::string gate_answer(const Gate& gate, const JudgedRun& judged) {
@@ -191,15 +175,6 @@ std::optional<GateWords> gate_words(const JudgedRun& judged) {
   }
   advise(*gate, judged, words);
   return words;
-}
-
-std::string gate_text(const JudgedRun& judged, const Style& style) {
-  const auto words = gate_words(judged);
-  if (!words) return {};
-  std::string text;
-  for (const auto& finding : words->findings) text += style.wrap(finding, "  - ");
-  if (!words->advice.empty()) text += style.wrap(words->advice);
-  return words->command.empty() ? text : fmt::format("{}  {}\n", text, words->command);
 }
 
 std::string no_difference_answer(const Options& options) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "run/gate.hpp"
-#include "text/layout.hpp"
 
 // What --max-loss found, in words. All of it is safe on a terminal.
 namespace envtune {
@@ -19,9 +18,6 @@ std::optional<GateWords> gate_words(const JudgedRun& judged);
 
 /// "with A=1, time is at most 1.2% worse".
 std::string describe(const GateFinding& finding, const JudgedRun& judged);
-
-/// What follows the answer on a terminal. Empty without a gate.
-std::string gate_text(const JudgedRun& judged, const Style& style);
 
 /// The answer of a compare whose files do not differ.
 std::string no_difference_answer(const Options& options);

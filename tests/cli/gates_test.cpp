@@ -10,8 +10,8 @@ constexpr std::string_view gate_rules = "seed 1\nnoise 0.01\nscale 0.5 K1=1\nsca
 
 TEST_CASE("a gate exits 0, 1 or 5, and so does its resume, which says that it measured nothing") {
   const PlantedBox box(gate_rules);
-  const auto [words, code] =
-      GENERATE(table<std::string, int>({{"K9=1 --max-loss 5%", 0}, {"K2=1 --max-loss 5", 1}, {"K2=1 --max-loss 5 --runs 3", 5}}));
+  const auto [words, code] = GENERATE(table<std::string, int>(
+      {{"K9=1 --max-loss 5%", 0}, {"K2=1 --max-loss 5", 1}, {"K2=1 --max-loss 5 --runs 3", 5}}));
   const auto ran = box.measure("try --seed 1 " + words);
   CHECK(ran.code == code);
   CHECK(ran.out.starts_with("The gate of 5%"));
@@ -48,7 +48,8 @@ TEST_CASE("compare unsets what the new file drops, and stores no credential or u
   constexpr std::string_view shared = "CUDA_CACHE_MAXSIZE=987654321\nBUCKET=private-name\n";
   box.write("old.env", fmt::format("{}K1=1\nAPI_TOKEN=first-secret\n", shared));
   box.write("new.env", fmt::format("{}API_TOKEN=second-secret\n", shared));
-  const auto ran = box.measure("compare old.env new.env --max-loss 5 --json --out run --html page", {{"K1", "1"}});
+  const auto ran =
+      box.measure("compare old.env new.env --max-loss 5 --json --out run --html page", {{"K1", "1"}});
   CHECK(ran.code == 1);
   CHECK(ran.json()["candidates"][0]["settings"].at("K1").is_null());
   CHECK_THAT(ran.out + ran.err + box.read("run") + box.read("page"),
@@ -103,7 +104,8 @@ TEST_CASE("runs lists the newest first, and passes over a damaged file") {
   CHECK(runs[0]["complete"] == false);
   CHECK(runs[1]["run"] == first["run"]);
   CHECK(runs[1]["answer"] == first["answer"]);
-  CHECK_THAT(successful(box.type("envtune runs")).out, mentions("Not finished") && mentions("envtune recheck"));
+  CHECK_THAT(successful(box.type("envtune runs")).out,
+             mentions("Not finished") && mentions("envtune recheck"));
   CHECK_THAT(box.type("envtune recheck unfinished").err, mentions("envtune resume"));
 }
 

@@ -16,7 +16,8 @@ constexpr std::size_t most_launches = 400;
 
 // The strategy of try, on launches that take the planted program's time.
 JudgedRun gate_on_planted(double loss, double noise, std::size_t seed) {
-  const auto rules = planted::parse_rules(fmt::format("seed {}\nnoise {}\nscale {} A=1", seed, noise, 1 + loss));
+  const auto rules =
+      planted::parse_rules(fmt::format("seed {}\nnoise {}\nscale {} A=1", seed, noise, 1 + loss));
   JudgedRun judged{.complete = true};
   auto& run = judged.run;
   run.options.max_loss = 0.05;
@@ -46,8 +47,8 @@ void print_gate_row(double loss, double noise, std::size_t seeds) {
     launches.push_back(judged.run.launches.size());
   }
   std::ranges::sort(launches);
-  fmt::print("| {} | {} | {} | {} | {} | {} |\n", format_percent(noise), format_percent(loss), outcomes[passed],
-             outcomes[failed], outcomes[undecided], launches[seeds / 2]);
+  fmt::print("| {} | {} | {} | {} | {} | {} |\n", format_percent(noise), format_percent(loss),
+             outcomes[passed], outcomes[failed], outcomes[undecided], launches[seeds / 2]);
 }
 
 }  // namespace
@@ -56,7 +57,8 @@ void print_gate_row(double loss, double noise, std::size_t seeds) {
 int main(int count, char** words) try {
   using namespace envtune;
   const auto seeds = std::max<std::int64_t>(parse_integer(count > 1 ? words[1] : "").value_or(200), 1);
-  fmt::print("| Noise | True loss | Passed | Failed | Undecided | Launches, median |\n|---|---|---|---|---|---|\n");
+  fmt::print(
+      "| Noise | True loss | Passed | Failed | Undecided | Launches, median |\n|---|---|---|---|---|---|\n");
   for (const double noise : {0.01, 0.05}) {
     for (const double loss : {0.0, 0.04, 0.05, 0.06, 1.7})
       test::print_gate_row(loss, noise, static_cast<std::size_t>(seeds));

@@ -66,7 +66,8 @@ TEST_CASE("a gate ends the run as soon as the loss is shown to be smaller or lar
 TEST_CASE("a failure, a changed result or a missed requirement fails a gate, however fast") {
   auto fake = gated(GENERATE("BROKEN=1", "WRONG=1 FAST=1", "FAST=1"), typical_program);
   fake.options.check.enabled = true;
-  if (fake.options.given.front().name == "FAST") fake.options.requirements = {*parse_requirement("time>=0.9")};
+  if (fake.options.given.front().name == "FAST")
+    fake.options.requirements = {*parse_requirement("time>=0.9")};
   const auto judged = fake.run();
   CHECK(outcome_of_gate(judged) == GateOutcome::failed);
   CHECK(gate_of(judged)->findings.front().cause == GateFinding::Cause::verdict);
@@ -128,7 +129,8 @@ TEST_CASE("the least limits are those under which a verdict first shows") {
     auto fake = gated(given);
     fake.options.limits = limits;
     const auto judged = fake.run();
-    return std::ranges::all_of(judged.candidates(), [](const auto& it) { return it.verdict == Verdict::worse; });
+    return std::ranges::all_of(judged.candidates(),
+                               [](const auto& it) { return it.verdict == Verdict::worse; });
   };
   CHECK(all_are_worse({.max_runs = least.runs}));
   CHECK_FALSE(all_are_worse({.max_runs = least.runs - 1}));
@@ -163,7 +165,8 @@ TEST_CASE("without a winner, a recheck measures the baseline alone") {
 TEST_CASE("a recheck converts a speed that is now printed in another unit") {
   FakeRun then(Mode::tune, "A=1", [](const Environment&) { return Behaviour{"step time: 800.0 ms\n"}; });
   then.options.objective.reset();
-  const auto judged = recheck_of(then.run(), [](const Environment&) { return Behaviour{"step time: 1.600 s\n"}; }).run();
+  const auto judged =
+      recheck_of(then.run(), [](const Environment&) { return Behaviour{"step time: 1.600 s\n"}; }).run();
   CHECK(run_json(judged)["baseline_gain"].get<double>() == Approx(0.5));
 }
 
@@ -178,9 +181,9 @@ TEST_CASE("a recheck names what has changed since") {
   for (auto& device : then.segment.devices.devices) device.driver_version = "550.54";
   for (auto& device : run.segments.front().devices.devices) device.driver_version = "580.65";
   CHECK(texts_of(changes_since_earlier(run), [](const Change& change) { return describe(change); }) ==
-        std::vector<std::string>{"The driver was 550.54, and is 580.65.", "libcudart.so was 12.4, and is 12.8.",
-                                 "The file train.py has changed.", "OMP_NUM_THREADS was 4, and is unset.",
-                                 "envtune was 1.0.0, and is 2.0.0."});
+        std::vector<std::string>{"The driver was 550.54, and is 580.65.",
+                                 "libcudart.so was 12.4, and is 12.8.", "The file train.py has changed.",
+                                 "OMP_NUM_THREADS was 4, and is unset.", "envtune was 1.0.0, and is 2.0.0."});
 }
 
 }  // namespace

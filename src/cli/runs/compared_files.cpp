@@ -31,19 +31,23 @@ SideSources compared_sources(const Arguments& arguments) {
 
 // What reading cannot tell is left out on both sides, and a gate would pass a change that it never measured.
 [[noreturn]] void reject_unknown_difference(std::string_view cause) {
-  throw UsageError(fmt::format(
-      "{} Write the values out, or apply each file in a shell of its own, save the variables with {}, and compare "
-      "those.",
-      cause, line_to_save_variables("FILE")));
+  throw UsageError(
+      fmt::format("{} Write the values out, or apply each file in a shell of its own, save the variables "
+                  "with {}, and compare "
+                  "those.",
+                  cause, line_to_save_variables("FILE")));
 }
 
 void require_known_values(const FileEnvironment& one, const FileEnvironment& other) {
   const auto others = other.last_of_each(other.as_set());
   for (const auto& line : one.last_of_each(one.as_set())) {
-    const auto is_alike = [&](const Assignment& it) { return it.setting() == line.setting() && !it.is_known(); };
+    const auto is_alike = [&](const Assignment& it) {
+      return it.setting() == line.setting() && !it.is_known();
+    };
     if (line.is_known() || std::ranges::any_of(others, is_alike)) continue;
-    reject_unknown_difference(fmt::format("the files differ in {}, and only running line {} of {} could tell its value.",
-                                          printable(line.name), line.line, printable(one.file)));
+    reject_unknown_difference(
+        fmt::format("the files differ in {}, and only running line {} of {} could tell its value.",
+                    printable(line.name), line.line, printable(one.file)));
   }
 }
 
@@ -58,10 +62,11 @@ void require_same_inclusions(const bisect::SideFile& one, const bisect::SideFile
     if (std::ranges::count(other.inclusions, path, &Inclusion::path) > 0 &&
         (!own || digest_beside(other).value_or(*own) == own))
       continue;
-    reject_unknown_difference(fmt::format(
-        "line {} of {} takes variables from {}, which compare does not open, and the other side has no such file "
-        "or another.",
-        line, printable(one.environment.file), printable(path)));
+    reject_unknown_difference(
+        fmt::format("line {} of {} takes variables from {}, which compare does not open, and the other side "
+                    "has no such file "
+                    "or another.",
+                    line, printable(one.environment.file), printable(path)));
   }
 }
 
@@ -88,8 +93,8 @@ Setting as_stored(const Setting& setting, Credentials& credentials) {
   return holds_another ? withheld(setting) : hidden;
 }
 
-// Of the old file's values, only the changed ones are stored. What a copy of a whole environment loses is mostly
-// nobody's business.
+// Of the old file's values, only the changed ones are stored. What a copy of a whole environment loses is
+// mostly nobody's business.
 void record_baseline(const bisect::SideFile& old_file, const Catalogue& catalogue, Options& options,
                      Session& session) {
   const auto& baseline = session.sides->good;
@@ -100,7 +105,8 @@ void record_baseline(const bisect::SideFile& old_file, const Catalogue& catalogu
     const auto& name = setting.name;
     if (!bisect::can_be_varied(name) || baseline.get(name) != setting.value) continue;
     const bool is_changed_setting =
-        has_name(options.given, name) && (!old_file.environment.is_whole || session.sides->bad.has(name) || catalogue.find(name) != nullptr);
+        has_name(options.given, name) &&
+        (!old_file.environment.is_whole || session.sides->bad.has(name) || catalogue.find(name) != nullptr);
     if (!setting.value || (is_changed_setting && as_stored(setting, session.credentials) == setting)) {
       add_once(options.baseline, setting);
     } else {

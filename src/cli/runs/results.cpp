@@ -12,8 +12,6 @@
 #include "os/file_system.hpp"
 #include "os/files.hpp"
 #include "os/terminal.hpp"
-#include "report/gate_words.hpp"
-#include "report/recheck_words.hpp"
 #include "report/run_json.hpp"
 #include "report/run_text.hpp"
 #include "report/summary.hpp"
@@ -86,13 +84,7 @@ ExitCode show_results(const JudgedRun& judged, const OutputOptions& output, cons
   const auto summary = summary_of(judged);
   // A page that cannot be written must neither hide the result nor make a second JSON document.
   if (summary.prints_settings) show_settings(judged, summary, output, session);
-  if (!summary.prints_settings && !session.as_json) {
-    const auto style = output_style();
-    if (const auto gate = gate_words(judged)) print(style.wrap(gate->answer) + gate_text(judged, style));
-    if (const auto recheck = recheck_words(judged))
-      print(style.wrap(recheck->answer) + recheck_text(judged, style) + '\n');
-    print(run_text(judged, style));
-  }
+  if (!summary.prints_settings && !session.as_json) print(run_text(judged, output_style()));
   if (const auto& page = output.html) {
     require_unused_by(judged.run.options.program, *page);
     write_report(*page, {&judged, 1});

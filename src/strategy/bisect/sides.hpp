@@ -9,7 +9,7 @@ namespace envtune::bisect {
 
 struct SideFile {
   FileEnvironment environment;
-  Settings settings;  ///< Those that it sets for certain.
+  Settings settings;                  ///< Those that it sets for certain.
   std::vector<Inclusion> inclusions;  ///< Which are not opened.
 };
 

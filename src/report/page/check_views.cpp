@@ -1,0 +1,64 @@
+#include "report/page/check_views.hpp"
+
+#include "report/check_words.hpp"
+#include "report/next_commands.hpp"
+#include "report/recheck_words.hpp"
+#include "text/json.hpp"
+
+namespace envtune::page {
+namespace {
+
+// The settings are in the user's hands already, so there is nothing to paste.
+void drop_lines(View& choice) {
+  choice["has_lines"] = false;
+  choice["lines"] = View::array();
+}
+
+std::string certainty_of_gate(const CheckWords& words) {
+  if (words.kind == Guidance::Kind::undecided)
+    return "Not sure: the loss may lie on either side of the limit.";
+  return "A gate judges a loss only once chance is very unlikely to explain it.";
+}
+
+}  // namespace
+
+View with_advice_of_check(View answer, const JudgedRun& judged) {
+  if (!is_check(judged)) return answer;
+  const auto& run = judged.run;
+  const auto words = advice_of_check(judged);
+  answer["kind"] = name_of(words.kind);
+  answer["action"] = words.action;
+  answer["runners_up"] = "";
+  if (std::exchange(answer["is_estimate"], false) == true) answer["choice"] = View();
+  if (!answer["choice"].is_null()) drop_lines(answer["choice"]);
+  for (auto& choice : answer["alternatives"]) drop_lines(choice);
+  if (run.options.max_loss) {
+    answer["certainty"] = certainty_of_gate(words);
+    for (const auto& detail : words.details) answer["doubts"].push_back(detail);
+    if (const auto recheck = recheck_words(judged)) answer["doubts"].push_back(recheck->answer);
+  }
+  if (!judged.complete) return answer;  // Its step is to carry on.
+
+  answer["has_later_steps"] = false;
+  answer["later_steps"] = View::array();
+  answer["first_steps"] = array_of(words.steps, [&](const Guidance::Step& step) {
+    auto lines = step.lines;
+    if (step.starts_run) lines.insert(lines.begin(), line_to_program_folder(run.options.program));
+    return View{{"sentence", step.sentence}, {"has_lines", !lines.empty()}, {"lines", lines}};
+  });
+  return answer;
+}
+
+View recheck_view(const JudgedRun& judged) {
+  const auto words = recheck_words(judged);
+  if (!words) return {};
+  const auto row_view = [](const RecheckWords::Row& row) {
+    return View{{"subject", row.subject}, {"metric", row.metric}, {"then", row.then}, {"now", row.now}};
+  };
+  return {{"has_rows", !words->rows.empty()},
+          {"rows", array_of(words->rows, row_view)},
+          {"notes", words->remarks},
+          {"changes", words->changes}};
+}
+
+}  // namespace envtune::page
