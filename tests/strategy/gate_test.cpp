@@ -105,7 +105,8 @@ TEST_CASE("too few digits leave a gate undecided at once, and more runs are not 
 }
 
 TEST_CASE("--fail-if beside a gate waits for the verdict that it looks at") {
-  auto fake = gated("COST=1.02");
+  auto fake = gated("COST=1.025");
+  fake.options.limits = {.max_launches = 200, .default_budget = false};
   fake.options.max_loss = 0.5;
   fake.options.output.fail_if = {Verdict::worse};
   const auto judged = fake.run();
