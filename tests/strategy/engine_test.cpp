@@ -100,7 +100,7 @@ TEST_CASE("a failed --prepare is named as the cause") {
   fake.prepare_command = [](const Environment&) { return Behaviour{.status = 2}; };
   const auto failure = baseline_failure(fake);
   CHECK(fake.starts == 0);
-  CHECK_THAT(baseline_message({.options = fake.options}, failure),
+  CHECK_THAT(baseline_message({.options = fake.options, .segments = {{}}}, failure),
              mentions("the --prepare command exited with status 2") &&
                  mentions(runs_on_windows ? "in cmd: make" : "sh -c make"));
 }
