@@ -6,7 +6,6 @@
 
 #include "report/gate_words.hpp"
 #include "report/next_commands.hpp"
-#include "report/phrases.hpp"
 #include "report/recheck_words.hpp"
 
 namespace envtune {
@@ -85,17 +84,14 @@ bool is_check(const JudgedRun& judged) {
 
 Summary with_answer_of_check(Summary summary, const JudgedRun& judged) {
   if (!is_check(judged)) return summary;
-  const auto& options = judged.run.options;
   const auto recheck = recheck_words(judged);
   if (const auto gate = gate_words(judged)) {
     summary.headline = gate->answer;
     summary.answer = gate->answer + (recheck ? ' ' + recheck->answer : "");
   } else if (recheck || judged.candidates().empty()) {
-    summary.headline = summary.answer = recheck ? recheck->answer : no_difference_answer(options);
+    summary.headline = summary.answer = recheck ? recheck->answer : std::string(no_difference_answer);
   } else {
-    const auto files = fmt::format("From {} to {}: ", good_side_of(options), bad_side_of(options));
-    summary.headline.insert(0, files);
-    summary.answer.insert(0, files);
+    for (auto* text : {&summary.headline, &summary.answer}) text->insert(0, "The new file against the old: ");
   }
   return summary;
 }

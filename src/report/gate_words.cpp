@@ -136,9 +136,15 @@ void advise(const Gate& gate, const JudgedRun& judged, GateWords& words) {
     words.advice = why_more_runs_fail(*stuck);
     return;
   }
-  words.advice =
-      "The run reached its limit first. Unless the loss lies right at --max-loss, this should settle it:";
-  words.command = command_to_measure_longer(judged.run, launches_to_settle(gate, judged));
+  const auto launches = launches_to_settle(gate, judged);
+  words.advice = "The run reached its limit first. Unless the loss lies right at --max-loss, ";
+  // What <(...) stood for is not known, so such a command cannot be written out.
+  if (how_to_resume(judged.run).starts_with("envtune")) {
+    words.advice += "this should settle it:";
+    words.command = command_to_measure_longer(judged.run, launches);
+  } else {
+    words.advice += fmt::format("--max-launches {} in place of its limits should settle it.", launches);
+  }
 }
 
 std::string gate_answer(const Gate& gate, const JudgedRun& judged) {
@@ -147,7 +153,7 @@ std::string gate_answer(const Gate& gate, const JudgedRun& judged) {
   constexpr std::array states{"failed", "is undecided", "passed"};
   const auto start =
       fmt::format("The gate of {} {}", limit, states.at(static_cast<std::size_t>(gate.outcome)));
-  if (gate.findings.empty()) return fmt::format("{}. {}", start, no_difference_answer(judged.run.options));
+  if (gate.findings.empty()) return fmt::format("{}. {}", start, no_difference_answer);
   const bool is_worst_of_several = gate.outcome == GateOutcome::passed && gate.findings.size() > 1;
   return fmt::format("{}{} {}.", start, is_worst_of_several ? ". At worst," : ":",
                      describe(gate.findings.front(), judged));
@@ -157,10 +163,7 @@ std::string gate_answer(const Gate& gate, const JudgedRun& judged) {
 
 std::string describe(const GateFinding& finding, const JudgedRun& judged) {
   if (finding.candidate == nullptr) return about_baseline(finding, *judged.baseline());
-  const auto& options = judged.run.options;
-  return fmt::format("with {}, {}",
-                     options.compares_files() ? bad_side_of(options) : describe(finding.candidate->variation),
-                     about_candidate(finding));
+  return fmt::format("with {}, {}", in_brief(finding.candidate->variation), about_candidate(finding));
 }
 
 std::optional<GateWords> gate_words(const JudgedRun& judged) {
@@ -175,11 +178,6 @@ std::optional<GateWords> gate_words(const JudgedRun& judged) {
   }
   advise(*gate, judged, words);
   return words;
-}
-
-std::string no_difference_answer(const Options& options) {
-  return fmt::format("No variable differs between {} and {}, so there is nothing to compare.",
-                     good_side_of(options), bad_side_of(options));
 }
 
 }  // namespace envtune

@@ -20,6 +20,7 @@ std::optional<GateWords> gate_words(const JudgedRun& judged);
 std::string describe(const GateFinding& finding, const JudgedRun& judged);
 
 /// The answer of a compare whose files do not differ.
-std::string no_difference_answer(const Options& options);
+constexpr std::string_view no_difference_answer =
+    "No variable differs between the two files, so there is nothing to compare.";
 
 }  // namespace envtune
