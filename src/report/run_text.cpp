@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/check_words.hpp"
 #include "report/notes.hpp"
 #include "report/phrases.hpp"
 #include "report/reasons.hpp"
@@ -75,6 +76,8 @@ std::string limits_text(const Options& options) {
   const auto& limits = options.limits;
   std::vector<std::string> ends;
   if (limits.min_runs != limits.max_runs) ends.emplace_back("when the question is answered");
+  if (options.max_loss && !ends.empty())
+    ends.back() = fmt::format("when the gate of {} is decided", format_percent(*options.max_loss));
   if (limits.max_runs) ends.push_back(fmt::format("after {} of each", count_of(*limits.max_runs, "run")));
   if (limits.max_launches)
     ends.push_back(fmt::format("after {}", count_of(*limits.max_launches, "launch", "launches")));
@@ -101,8 +104,9 @@ std::string run_text(const JudgedRun& judged, const Style& style) {
            left_out_summary(run, style);
   }
   const auto summary = summary_of(judged);
-  return style.wrap(style.paint(Tone::bold, summary.answer)) + alerts_text(judged, summary, style) + body +
-         guidance_text(judged, summary, style) + footer(judged, style);
+  return style.wrap(style.paint(Tone::bold, summary.answer)) + alerts_text(judged, summary, style) +
+         check_text(judged, style) + body + (is_check(judged) ? "" : guidance_text(judged, summary, style)) +
+         footer(judged, style);
 }
 
 std::string describe(const Progress& progress) {

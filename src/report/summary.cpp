@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/bisection_words.hpp"
+#include "report/check_words.hpp"
 #include "report/phrases.hpp"
 #include "report/ranking.hpp"
 #include "report/reasons.hpp"
@@ -261,8 +262,9 @@ Summary summarise(const Bisection& bisection, const JudgedRun& judged) {
 }  // namespace
 
 Summary summary_of(const JudgedRun& judged) {
-  return std::visit([&](const auto& findings) { return summarise(findings, judged); },
-                    judged.conclusion.findings);
+  auto summary = std::visit([&](const auto& findings) { return summarise(findings, judged); },
+                            judged.conclusion.findings);
+  return with_answer_of_check(std::move(summary), judged);
 }
 
 }  // namespace envtune

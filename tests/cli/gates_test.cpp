@@ -75,7 +75,7 @@ TEST_CASE("recheck takes an exported winner out of the baseline, and leaves the 
   const auto before = box.read("tuned.env") + box.read("then.html") + box.read("then");
   CHECK(box.type("envtune recheck --html tuned.env").code == 2);
 
-  box.write("rules", fmt::format("{}scale 2\n", gate_rules));
+  box.write("rules", fmt::format("{}scale 2 OMP_NUM_THREADS=3\n", gate_rules));
   const auto ran = box.type("envtune recheck --max-loss 10 --json --html now.html",
                             {{"K1", "1"}, {"OMP_NUM_THREADS", "3"}});
   CHECK(ran.code == 1);

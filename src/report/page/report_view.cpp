@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/notes.hpp"
+#include "report/page/check_views.hpp"
 #include "report/page/documents.hpp"
 #include "report/page/views.hpp"
 #include "report/phrases.hpp"
@@ -47,11 +48,12 @@ View run_view(const JudgedRun& judged, std::size_t number, Markup markup) {
   const auto& started = run.segments.front().started;
   const bool has_charts = markup == Markup::html;
   return {{"id", fmt::format("run{}", number)},
-          {"mode", name_of(run.options.mode)},
+          {"mode", run.options.command()},
           {"date", started.substr(0, started.find('T'))},
           {"where", judged.shards.size() > 1 ? count_of(judged.shards.size(), "shard")
                                              : run.segments.front().machine.host},
-          {"answer", answer_view(judged, summary)},
+          {"answer", with_advice_of_check(answer_view(judged, summary), judged)},
+          {"recheck", recheck_view(judged)},
           {"tally", tally_view(judged.candidates())},
           {"unfinished", unfinished_remarks(judged)},
           {"remarks", page_remarks(judged)},
