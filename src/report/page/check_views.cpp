@@ -3,7 +3,9 @@
 #include "report/check_words.hpp"
 #include "report/next_commands.hpp"
 #include "report/recheck_words.hpp"
+#include "run/gate.hpp"
 #include "text/json.hpp"
+#include "text/strings.hpp"
 
 namespace envtune::page {
 namespace {
@@ -14,10 +16,24 @@ void drop_lines(View& choice) {
   choice["lines"] = View::array();
 }
 
-std::string certainty_of_gate(const CheckWords& words) {
-  if (words.kind == Guidance::Kind::undecided)
+std::string certainty_of_gate(const Gate& gate) {
+  if (gate.outcome == GateOutcome::undecided)
     return "Not sure: the loss may lie on either side of the limit.";
+  if (gate.findings.empty()) return {};
+  if (gate.findings.front().cause != GateFinding::Cause::loss)
+    return "A failure, a changed result or a missed requirement fails a gate, whatever the speed.";
   return "A gate judges a loss only once chance is very unlikely to explain it.";
+}
+
+// What has changed is the likeliest cause, and a winner's gain would only distract from it.
+void lead_with_changes(const RecheckWords& recheck, CheckWords& words, View& answer) {
+  constexpr std::size_t most_changes = 3;
+  const auto first = std::span(recheck.changes).first(std::min(most_changes, recheck.changes.size()));
+  words.steps.push_back({"Changed since then: " + join(first, " ") +
+                         (first.size() < recheck.changes.size() ? " More are listed below." : "")});
+  answer["choice"] = View();
+  answer["alternatives"] = answer["doubts"] = View::array();
+  answer["certainty"] = "";
 }
 
 }  // namespace
@@ -25,17 +41,19 @@ std::string certainty_of_gate(const CheckWords& words) {
 View with_advice_of_check(View answer, const JudgedRun& judged) {
   if (!is_check(judged)) return answer;
   const auto& run = judged.run;
-  const auto words = advice_of_check(judged);
+  auto words = advice_of_check(judged);
+  const auto recheck = recheck_words(judged);
+  if (recheck && words.kind == Guidance::Kind::repair) lead_with_changes(*recheck, words, answer);
   answer["kind"] = name_of(words.kind);
   answer["action"] = words.action;
   answer["runners_up"] = "";
   if (std::exchange(answer["is_estimate"], false) == true) answer["choice"] = View();
   if (!answer["choice"].is_null()) drop_lines(answer["choice"]);
   for (auto& choice : answer["alternatives"]) drop_lines(choice);
-  if (run.options.max_loss) {
-    answer["certainty"] = certainty_of_gate(words);
+  if (const auto gate = gate_of(judged)) {
+    answer["certainty"] = certainty_of_gate(*gate);
     for (const auto& detail : words.details) answer["doubts"].push_back(detail);
-    if (const auto recheck = recheck_words(judged)) answer["doubts"].push_back(recheck->answer);
+    if (recheck) answer["doubts"].push_back(recheck->answer);
   }
   if (!judged.complete) return answer;  // Its step is to carry on.
 
