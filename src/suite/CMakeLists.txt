@@ -1,1 +1,1 @@
-envtune_library(suite USES envtune_os)
+envtune_library(suite USES envtune_catalogue envtune_devices)

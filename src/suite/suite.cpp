@@ -2,10 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
+#include "catalogue/catalogue.hpp"
+#include "devices/masked_apis.hpp"
+#include "devices/observe.hpp"
 #include "environment/platform.hpp"
+#include "environment/user_shell.hpp"
 #include "errors.hpp"
 #include "os/paths.hpp"
 #include "suite/launch.hpp"
@@ -70,12 +75,30 @@ SuiteChoice choice_of(const SuiteDevice& device, const SuiteRequest& request, st
           .reason = std::move(reason)};
 }
 
+/// The masks that leave `apis` without a device, and their fix.
+std::optional<std::string> masks_to_undo(std::span<const Api> apis, const Environment& environment) {
+  const auto masked = masked_apis_in(observe(environment), apis);
+  if (masked.masks.empty()) return std::nullopt;
+  Settings values;
+  for (const auto& [name, value] : environment.variables) values.push_back({name, value});
+  const auto cause = masked.cause(values);
+  const auto catalogue = load_catalogue();
+  if (std::ranges::any_of(catalogue.facts().scheduler_job_ids,
+                          [&](const std::string& name) { return environment.has(name); }))
+    return cause + ". This is a scheduler's job, so ask the scheduler for a GPU.";
+  auto text = cause + ". Unless you meant that, paste this and run it again:";
+  for (const auto& name : masked.masks) text += "\n  " + line_to_paste(Setting{name}, user_shell());
+  return text;
+}
+
 SuiteChoice choose_in_api(SuiteApi api, const SuiteRequest& request, const Environment& environment) {
   const auto probe = probe_suite(api, environment);
   if (!probe.device) {
-    throw BaselineError(fmt::format(
-        "bench --api {} has no device: {}. Leave out --api to use any device, or run: envtune doctor",
-        name_of(api), *probe.failure));
+    const auto advice =
+        masks_to_undo(std::array{api == SuiteApi::cuda ? Api::cuda : Api::opencl}, environment)
+            .value_or("Leave out --api to use any device, or run: envtune doctor");
+    throw BaselineError(
+        fmt::format("bench --api {} has no device: {}. {}", name_of(api), *probe.failure, advice));
   }
   return choice_of(*probe.device, request,
                    fmt::format("You asked for --api {}{}.", name_of(api),
@@ -119,12 +142,16 @@ SuiteChoice choose_suite(const SuiteRequest& request, const Environment& environ
 
   const auto opencl = probe_suite(SuiteApi::opencl, environment);
   if (!opencl.device) {
+    const auto* what_to_install = runs_on_windows
+                                      ? "the GPU's driver from NVIDIA, AMD or Intel"
+                                      : "the GPU's driver or, to use the CPU, PoCL (pocl-opencl-icd)";
+    const auto advice =
+        masks_to_undo(std::array{Api::cuda, Api::opencl}, environment)
+            .value_or(
+                fmt::format("Run envtune doctor to see whether a setting hides it; if none does, install {}.",
+                            what_to_install));
     throw BaselineError(
-        fmt::format("bench has no device. CUDA: {}. OpenCL: {}. Run envtune doctor to see whether a setting "
-                    "hides it; {}.",
-                    *cuda.failure, *opencl.failure,
-                    runs_on_windows ? "if none does, install the GPU's driver from NVIDIA, AMD or Intel"
-                                    : "without a GPU, install PoCL (pocl-opencl-icd) to use the CPU"));
+        fmt::format("bench has no device. CUDA: {}. OpenCL: {}. {}", *cuda.failure, *opencl.failure, advice));
   }
   return choice_of(*opencl.device, request,
                    fmt::format("CUDA does not run here ({}){}.", *cuda.failure,
