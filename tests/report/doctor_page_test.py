@@ -132,6 +132,11 @@ class DoctorPage(PageTestCase):
         for name, content in (("compose.yaml", COMPOSE), ("empty.env", ""), ("mine.html", "<p>mine")):
             self.assertEqual(self.written(name, *self.on_compose, "--env-file", "empty.env", status=2), content)
 
+    def test_markdown_is_replaced_too(self):
+        for name in ("again.md", "again.markdown"):
+            self.assertRegex(self.written(name, "--inventory", "gpus.json", status=0), "^# envtune doctor")
+            self.assertIn("compose.yaml", self.written(name, *self.on_compose))
+
     def test_no_planted_secret_is_published(self):
         files = {
             "secrets.yaml": "services:\n  app:\n    gpus: all\n    environment:\n" + lines("      {}: '{}'"),

@@ -38,7 +38,7 @@ void require_page_place(const std::filesystem::path& page, const Arguments& argu
         throw UsageError("--html names a file that doctor is to check. Name another file for the page.");
     }
   }
-  if (lower(page.extension().string()) == ".csv")
+  if (form_named_by(page) == ReportForm::csv)
     arguments.reject("html", "the name of a page, such as doctor.html or doctor.md");
   require_replaceable(page);
   os::require_writable(page);
@@ -69,10 +69,10 @@ void write_doctor_page(const std::filesystem::path& path, const InspectedSystem&
                               .version = ENVTUNE_VERSION,
                               .time = timestamp(),
                               .machine = os::this_machine()};
-  const auto markup = lower(path.extension().string()) == ".md" ? page::Markup::markdown : page::Markup::html;
-  const auto text =
-      doctor_page(diagnosis, context, catalogue, redactor_for(inspected, diagnosis, catalogue), markup);
-  write_page(path, text);
+  const bool is_markdown = form_named_by(path) == ReportForm::markdown;
+  const auto text = doctor_page(diagnosis, context, catalogue, redactor_for(inspected, diagnosis, catalogue),
+                                is_markdown ? page::Markup::markdown : page::Markup::html);
+  is_markdown ? write_markdown(path, text) : write_page(path, text);
 }
 
 ExitCode run_doctor(const Arguments& arguments) {

@@ -22,8 +22,6 @@
 namespace envtune::cli {
 namespace {
 
-using ReportWriter = std::string (*)(std::span<const JudgedRun>);
-
 constexpr std::string_view signature_start = "written by envtune";
 constexpr std::string_view docker_mark = ", for docker run --env-file";
 constexpr std::size_t largest_output_file = std::size_t{256} << 20;
@@ -38,19 +36,6 @@ std::string signature_of(std::string text) {
 bool is_signed(std::string_view content) {
   const auto line = last_line(content);
   return !line.empty() && contains(line, signature_of({content.begin(), line.begin()}));
-}
-
-std::string signed_markdown(std::span<const JudgedRun> runs) {
-  const auto text = markdown_report(runs) + '\n';
-  return fmt::format("{}<!-- {} -->\n", text, signature_of(text));
-}
-
-std::optional<ReportWriter> writer_for(const std::filesystem::path& path) {
-  const auto extension = lower(path.extension().string());
-  if (extension == ".html" || extension == ".htm") return html_report;
-  if (extension == ".md" || extension == ".markdown") return signed_markdown;
-  if (extension == ".csv") return csv_report;
-  return std::nullopt;
 }
 
 // What the file is, if it must not be replaced. Goes by content and not by permissions, since on a Windows
@@ -74,7 +59,13 @@ std::optional<std::string_view> why_kept(const std::filesystem::path& path) {
 
 }  // namespace
 
-bool has_report_extension(const std::filesystem::path& path) { return writer_for(path).has_value(); }
+std::optional<ReportForm> form_named_by(const std::filesystem::path& path) {
+  const auto extension = lower(path.extension().string());
+  if (extension == ".html" || extension == ".htm") return ReportForm::html;
+  if (extension == ".md" || extension == ".markdown") return ReportForm::markdown;
+  if (extension == ".csv") return ReportForm::csv;
+  return std::nullopt;
+}
 
 void require_replaceable(const std::filesystem::path& path) {
   if (const auto what = why_kept(path)) {
@@ -96,8 +87,17 @@ void write_page(const std::filesystem::path& path, std::string_view content) {
                 '\n');
 }
 
+void write_markdown(const std::filesystem::path& path, std::string text) {
+  text += '\n';
+  write_page(path, fmt::format("{}<!-- {} -->\n", text, signature_of(text)));
+}
+
 void write_report(const std::filesystem::path& path, std::span<const JudgedRun> runs) {
-  write_page(path, writer_for(path).value_or(html_report)(runs));
+  switch (form_named_by(path).value_or(ReportForm::html)) {
+    case ReportForm::html: return write_page(path, html_report(runs));
+    case ReportForm::markdown: return write_markdown(path, markdown_report(runs));
+    case ReportForm::csv: return write_page(path, csv_report(runs));
+  }
 }
 
 Settings read_saved_answer(const std::filesystem::path& path) {
