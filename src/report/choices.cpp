@@ -11,6 +11,8 @@
 #include "report/phrases.hpp"
 #include "report/ranking.hpp"
 #include "run/metrics.hpp"
+#include "run/requirements.hpp"
+#include "stats/robust.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -66,13 +68,10 @@ std::vector<std::string> catches_among(const Notes& notes, const Settings& setti
 // tune's objective has no value before its confirmation begins.
 std::optional<double> median_at_baseline(const Run& run, std::string_view metric) {
   std::vector<double> values;
-  for (const auto& launch : run.launches) {
-    if (!launch.request.is_baseline() || launch.request.is_warmup() || launch.failure) continue;
-    if (const auto number = value_of(launch, metric)) values.push_back(number->value);
+  for (const auto* launch : baseline_launches(run)) {
+    if (const auto number = value_of(*launch, metric)) values.push_back(number->value);
   }
-  if (values.empty()) return std::nullopt;
-  std::ranges::sort(values);
-  return values[values.size() / 2];
+  return values.empty() ? std::nullopt : std::optional(stats::median(values));
 }
 
 }  // namespace

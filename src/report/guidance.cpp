@@ -25,13 +25,20 @@ Guidance::Step resuming_step(const JudgedRun& judged) {
   return {"To finish the run, keeping what it has measured:", {how}};
 }
 
+// Never "1.99× to 1.99× slower".
+std::string likely_change_of(const MetricVerdict& metric) {
+  const auto gain = metric.gain.value_or(Gain{});
+  const auto least = describe_change(metric, gain.low.value_or(gain.typical));
+  return least == describe_change(metric, gain.high.value_or(gain.typical)) ? least : describe_range(metric);
+}
+
 std::string certainty_of(const CandidateVerdict& outcome) {
   const auto moved = moved_metrics(outcome);
   const auto launches =
       fmt::format("{} with it and as many without", count_of(outcome.rounds, "launch", "launches"));
   if (moved.empty() || describe_range(moved.front()).empty()) return fmt::format("It rests on {}.", launches);
   return fmt::format("This is more than chance. After {}, {} is very likely {}.", launches,
-                     printable(moved.front().name), describe_range(moved.front()));
+                     printable(moved.front().name), likely_change_of(moved.front()));
 }
 
 void add_doubts(Guidance& guidance, const Notes& notes) {
@@ -42,13 +49,16 @@ void add_doubts(Guidance& guidance, const Notes& notes) {
   }
 }
 
+std::string as_runner_up(const CandidateVerdict& candidate) {
+  return fmt::format("{} ({})", in_brief(candidate.variation), main_effects_of(candidate));
+}
+
 // A sweep measures each by itself, so their gains need not add up.
 void add_runners_up(Guidance& guidance, const JudgedRun& judged, const Variation& winner) {
   auto together = winner.settings;
   for (const auto* other : best_first(judged.candidates(), {Verdict::better, Verdict::mixed})) {
     if (other->variation == winner || has_risk(other->notes, Risk::corrupts_data)) continue;
-    guidance.runners_up.push_back(
-        fmt::format("{} ({})", in_brief(other->variation), main_effects_of(*other)));
+    guidance.runners_up.push_back(as_runner_up(*other));
     const auto& settings = other->variation.settings;
     if (other->verdict == Verdict::better && settings.size() == 1 && !has_name(together, settings[0].name))
       together.push_back(settings[0]);
@@ -63,8 +73,7 @@ Guidance to_choose_from(std::span<const CandidateVerdict* const> candidates, con
   Guidance guidance{Guidance::Kind::choose};
   for (const auto* candidate : candidates) {
     if (guidance.choices.size() == most_choices) {
-      guidance.runners_up.push_back(
-          fmt::format("{} ({})", in_brief(candidate->variation), main_effects_of(*candidate)));
+      guidance.runners_up.push_back(as_runner_up(*candidate));
       continue;
     }
     guidance.choices.push_back(choice_of(*candidate, candidate->variation.settings, run));
@@ -134,6 +143,8 @@ Guidance without_gain(const JudgedRun& judged) {
   }
   if (!judged.complete) return guidance;
   const auto rounds = rounds_to_settle(likeliest);
+  constexpr std::size_t most_rounds_to_be_surer = 10'000;
+  if (guidance.kind == Guidance::Kind::keep && rounds > most_rounds_to_be_surer) return guidance;
   guidance.steps.push_back(
       {guidance.kind == Guidance::Kind::keep ? "To be surer, run:" : "To settle it, run:",
        {is_promising || open.size() == 1 ? command_to_try(run, likeliest.variation.settings, rounds)

@@ -152,6 +152,11 @@ class FirstScreen(Reports):
         self.check_page(page)
         self.browser.open(self.measure("unmasked", "try", "CUDA_VISIBLE_DEVICES=0", "--runs=1", env=card))
         self.assertEqual(self.each(".alert"), [])
+        # The built-in benchmark cannot start, and says the same.
+        said = self.run_envtune("try", "A=1", "--", "bench", env=card | mask, status=3).stderr
+        self.assertRegex(said, r"CUDA_VISIBLE_DEVICES=1 hides NVIDIA A100 .*\n.*unset CUDA_VISIBLE_DEVICES")
+        said = self.run_envtune("bench", env=card | mask | {"SLURM_JOB_ID": "7"}, status=3).stderr
+        self.assertRegex(said, r"hides NVIDIA A100 .* ask the scheduler for a GPU\.$")
 
     def test_a_bisection_gives_its_fix(self):
         page = self.measure("bisect", "bisect", env={"OMP_NUM_THREADS": "400"})
@@ -181,6 +186,43 @@ class FirstScreen(Reports):
         [command] = [shlex.split(line) for line in said.splitlines() if line.startswith("  envtune report")]
         self.run_envtune(*command[1:])
         self.assert_first_screen(Path(command[-1]), {"h1": "OMP_NUM_THREADS=50 helps"})
+
+
+class Checks(Reports):
+    """The pages of compare, of a gate and of recheck."""
+
+    def checked(self, name, *words, status, env=None):
+        page = self.home / f"{name}.html"
+        self.envtune(words[0], f"--out={name}.jsonl", "--html", page, *words[1:], status=status, env=env)
+        return page
+
+    def compared(self, name, new, *options, status=0):
+        (self.home / "old.env").write_text("OMP_NUM_THREADS=50\n")
+        (self.home / "new.env").write_text(f"OMP_NUM_THREADS={new}\n")
+        return self.checked(name, "compare", "old.env", "new.env", *options, "--", "sh", "program", status=status)
+
+    def test_a_comparison_says_which_file_to_keep_and_which_is_the_baseline(self):
+        page = self.compared("compare", 100, "--runs=6")
+        self.assert_first_screen(page, {".guidance h2": "Keep the old file", ".cost": "50.0 ms → 100 ms"})
+        self.assertIn("the old file, old.env", self.each("#run1-about")[0])
+        self.assertIn("very likely 2.00× slower.", self.each(".certainty")[0])
+        self.check_page(page)
+
+    def test_a_gate_leads_with_its_outcome(self):
+        page = self.compared("gate", 100, "--max-loss=5", status=1)
+        self.assert_first_screen(page, {"h1": "failed", ".guidance h2": "Do not go ahead"})
+        self.check_page(page)
+
+    def test_equal_files_get_no_empty_chart(self):
+        self.assert_first_screen(self.compared("equal", 50, "--max-loss=5"), {"h1": "passed"})
+        self.assertEqual(self.each(".plot"), [])
+
+    def test_a_recheck_shows_then_and_now(self):
+        self.measure("then", "try", "OMP_NUM_THREADS=50", "--runs=6")
+        page = self.checked("now", "recheck", "then.jsonl", "--max-loss=10", status=1, env={"LOAD": "200"})
+        self.assert_first_screen(page, {"h1": "failed"})
+        self.assertIn("200 ms", "".join(self.each("td[data-label='Now']")))
+        self.check_page(page)
 
 
 class Sweep(Reports):

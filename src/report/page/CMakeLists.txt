@@ -1,3 +1,3 @@
-envtune_library(page USES envtune_catalogue envtune_doctor envtune_report mustache)
+envtune_library(page FOLDERS charts USES envtune_catalogue envtune_doctor envtune_report mustache)
 
 envtune_data(templates templates)

@@ -1,5 +1,5 @@
 #include "report/bisection_words.hpp"
-#include "report/page/charts.hpp"
+#include "report/page/charts/charts.hpp"
 #include "report/page/views.hpp"
 #include "text/json.hpp"
 

@@ -1,4 +1,4 @@
-#include "report/page/charts.hpp"
+#include "report/page/charts/charts.hpp"
 #include "report/page/views.hpp"
 
 namespace envtune::page {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "report/notes.hpp"
-#include "report/page/axis.hpp"
+#include "report/page/charts/axis.hpp"
 #include "report/page/views.hpp"
 #include "report/phrases.hpp"
 #include "report/reasons.hpp"

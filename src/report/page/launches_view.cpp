@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "report/page/chart_points.hpp"
-#include "report/page/metric_axis.hpp"
-#include "report/page/plot.hpp"
+#include "report/page/charts/chart_points.hpp"
+#include "report/page/charts/metric_axis.hpp"
+#include "report/page/charts/plot.hpp"
 #include "report/page/views.hpp"
 #include "report/phrases.hpp"
 #include "stats/robust.hpp"
@@ -162,7 +162,7 @@ View launch_chart(const Metric& metric, std::span<const LaunchGroup> groups, con
 
 View launches_view(const JudgedRun& judged) {
   const auto& run = judged.run;
-  if (run.launches.empty()) return {};
+  if (run.launches.size() < 2) return {};
   const TimeAxis times(run);
   const auto groups = groups_of(judged);
   const auto breaks = segment_breaks(run, times);

@@ -42,11 +42,17 @@ std::vector<std::string> page_remarks(const JudgedRun& judged) {
   return remarks;
 }
 
+// Ends "The baseline is the program".
+std::string baseline_words(const Options& options) {
+  if (options.mode == Mode::bisect) return "in the good environment";
+  if (options.compares_files()) return "with the variables of the old file, " + good_side_of(options);
+  return "as it was, with no change";
+}
+
 View run_view(const JudgedRun& judged, std::size_t number, Markup markup) {
   const auto& run = judged.run;
   const auto summary = summary_of(judged);
   const auto& started = run.segments.front().started;
-  const bool has_charts = markup == Markup::html;
   return {{"id", fmt::format("run{}", number)},
           {"mode", run.options.command()},
           {"date", started.substr(0, started.find('T'))},
@@ -59,6 +65,7 @@ View run_view(const JudgedRun& judged, std::size_t number, Markup markup) {
           {"remarks", page_remarks(judged)},
           {"command", command_of(run.options.program)},
           {"bench_device", bench_device_of(run.options.program)},
+          {"baseline_is", baseline_words(run.options)},
           {"objective", judged.conclusion.objective},
           {"launch_count", count_of(run.launches.size(), "time")},
           {"duration", format_duration(run.elapsed())},
@@ -66,7 +73,7 @@ View run_view(const JudgedRun& judged, std::size_t number, Markup markup) {
           {"gains", run.options.mode == Mode::bisect ? View() : gains_view(judged, summary.outcomes)},
           {"charts", charts_view(judged)},
           {"heat_map", heat_map_view(judged)},
-          {"launches", has_charts ? launches_view(judged) : View()},
+          {"launches", markup == Markup::html ? launches_view(judged) : View()},
           {"tuning", tuning_view(judged)},
           {"devices", devices_view(run)},
           {"failures", failures_view(run, summary)},

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/page/plot.hpp"
+#include "report/page/charts/plot.hpp"
 #include "report/page/views.hpp"
 #include "report/phrases.hpp"
 #include "text/json.hpp"

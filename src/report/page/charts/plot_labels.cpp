@@ -1,4 +1,4 @@
-#include "report/page/plot_labels.hpp"
+#include "report/page/charts/plot_labels.hpp"
 
 #include <fmt/format.h>
 
@@ -52,8 +52,9 @@ std::vector<TextOffset> offsets_for(Label::Role role, const Frame& frame) {
     case Label::Role::other_point: return {{9, 0, 0}, {-9, 0, 1}, {0, -14, 0.5}, {0, 14, 0.5}};
     case Label::Role::key_point: break;
   }
-  return {{0, -19, 0.5}, {13, 0, 0}, {-13, 0, 1}, {0, 19, 0.5}, {-6, -19, 0}, {6, -19, 1},
-          {-6, 19, 0},   {6, 19, 1}, {8, -15, 0}, {-8, -15, 1}, {8, 15, 0},   {-8, 15, 1}, {18, -10, 0}, {-18, -10, 1}, {22, 0, 0}, {-22, 0, 1}};
+  return {{0, -19, 0.5}, {13, 0, 0},    {-13, 0, 1}, {0, 19, 0.5}, {-6, -19, 0}, {6, -19, 1},
+          {-6, 19, 0},   {6, 19, 1},    {8, -15, 0}, {-8, -15, 1}, {8, 15, 0},   {-8, 15, 1},
+          {18, -10, 0},  {-18, -10, 1}, {22, 0, 0},  {-22, 0, 1}};
 }
 
 bool boxes_touch(const TextBox& one, const TextBox& other) {

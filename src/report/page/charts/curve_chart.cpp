@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/page/charts.hpp"
-#include "report/page/curve.hpp"
-#include "report/page/metric_axis.hpp"
-#include "report/page/point_marks.hpp"
+#include "report/page/charts/charts.hpp"
+#include "report/page/charts/curve.hpp"
+#include "report/page/charts/metric_axis.hpp"
+#include "report/page/charts/point_marks.hpp"
 #include "report/phrases.hpp"
 #include "text/unicode.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "report/page/charts.hpp"
-#include "report/page/plot_labels.hpp"
+#include "report/page/charts/charts.hpp"
+#include "report/page/charts/plot_labels.hpp"
 #include "report/phrases.hpp"
 
 // The picture holds the names of variables and never a value, so it cannot show one that is hidden.

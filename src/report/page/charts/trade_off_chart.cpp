@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/page/charts.hpp"
-#include "report/page/metric_axis.hpp"
-#include "report/page/point_marks.hpp"
+#include "report/page/charts/charts.hpp"
+#include "report/page/charts/metric_axis.hpp"
+#include "report/page/charts/point_marks.hpp"
 #include "report/phrases.hpp"
 #include "text/pattern.hpp"
 
@@ -253,7 +253,8 @@ bool is_memory_or_latency(const Metric& metric) {
 // By a tenth, and clear of the baseline's launches.
 bool plainly_moves(const Metric& metric, const ChartPoints& chart) {
   constexpr double least_factor = 1.1;
-  constexpr std::size_t fewest_launches = 3;
+  // Memory hardly varies between launches.
+  const std::size_t fewest_launches = metric.unit == "B" ? 2 : 3;
   const auto usual = chart.points.front().spread_of(metric);
   return usual && std::ranges::any_of(chart.points, [&](const Point& point) {
            const auto own = point.launches.size() < fewest_launches ? std::nullopt : point.spread_of(metric);

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "report/page/chart_points.hpp"
-#include "report/page/plot.hpp"
+#include "report/page/charts/chart_points.hpp"
+#include "report/page/charts/plot.hpp"
 
 namespace envtune::page {
 

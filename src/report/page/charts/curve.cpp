@@ -1,4 +1,4 @@
-#include "report/page/curve.hpp"
+#include "report/page/charts/curve.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "report/page/chart_points.hpp"
+#include "report/page/charts/chart_points.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "report/page/axis.hpp"
+#include "report/page/charts/axis.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "report/page/axis.hpp"
-#include "report/page/plot_labels.hpp"
+#include "report/page/charts/axis.hpp"
+#include "report/page/charts/plot_labels.hpp"
 
 namespace envtune::page {
 

@@ -1,4 +1,4 @@
-#include "report/page/point_marks.hpp"
+#include "report/page/charts/point_marks.hpp"
 
 #include <fmt/format.h>
 

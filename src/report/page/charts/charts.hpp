@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/page/chart_points.hpp"
+#include "report/page/charts/chart_points.hpp"
 #include "report/page/template.hpp"
 #include "text/json.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/page/axis.hpp"
+#include "report/page/charts/axis.hpp"
 #include "run/metrics.hpp"
 
 namespace envtune::page {

@@ -1,4 +1,4 @@
-#include "report/page/plot.hpp"
+#include "report/page/charts/plot.hpp"
 
 #include <fmt/format.h>
 

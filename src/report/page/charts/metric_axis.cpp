@@ -1,4 +1,4 @@
-#include "report/page/metric_axis.hpp"
+#include "report/page/charts/metric_axis.hpp"
 
 #include <fmt/format.h>
 
