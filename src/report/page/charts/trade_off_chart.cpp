@@ -7,6 +7,8 @@
 #include "report/page/charts/metric_axis.hpp"
 #include "report/page/charts/point_marks.hpp"
 #include "report/phrases.hpp"
+#include "report/ranking.hpp"
+#include "report/summary.hpp"
 #include "text/pattern.hpp"
 
 namespace envtune::page {
@@ -253,13 +255,20 @@ bool is_memory_or_latency(const Metric& metric) {
 // By a tenth, and clear of the baseline's launches.
 bool plainly_moves(const Metric& metric, const ChartPoints& chart) {
   constexpr double least_factor = 1.1;
-  // Memory hardly varies between launches.
-  const std::size_t fewest_launches = metric.unit == "B" ? 2 : 3;
+  constexpr std::size_t fewest_launches = 3;
   const auto usual = chart.points.front().spread_of(metric);
   return usual && std::ranges::any_of(chart.points, [&](const Point& point) {
            const auto own = point.launches.size() < fewest_launches ? std::nullopt : point.spread_of(metric);
            return own && (own->low > usual->high * least_factor || own->high * least_factor < usual->low);
          });
+}
+
+// What the first screen gives as a cost gets its picture, however few the launches.
+bool is_stated_cost(const Metric& metric, const Summary& summary) {
+  return std::ranges::any_of(summary.outcomes, [&](const CandidateVerdict& outcome) {
+    const auto own = std::ranges::find(outcome.metrics, metric.name, &MetricVerdict::name);
+    return outcome.verdict == Verdict::better && own != outcome.metrics.end() && is_side_cost(*own);
+  });
 }
 
 }  // namespace
@@ -282,9 +291,10 @@ std::vector<Chart> trade_off_charts(const ChartPoints& chart) {
   for (const auto& limit : chart.limits) add(limit.metric, &limit);
   // The suite's workloads are separate programs, so one's latency is not the price of another's speed.
   if (!chart.limits.empty() || chart.judged->run.options.program.suite) return charts;
+  const auto summary = summary_of(*chart.judged);
   for (const auto& metric : chart.metrics) {
     if (charts.size() < most_unasked_trade_offs && metric.name != objective->name &&
-        is_memory_or_latency(metric) && plainly_moves(metric, chart))
+        is_memory_or_latency(metric) && (plainly_moves(metric, chart) || is_stated_cost(metric, summary)))
       add(metric, nullptr);
   }
   return charts;
