@@ -13,10 +13,12 @@
 #include "doctor/container_gpus.hpp"
 #include "environment/credentials.hpp"
 #include "environment/platform.hpp"
+#include "environment/shell.hpp"
 #include "errors.hpp"
 #include "os/files.hpp"
 #include "os/process_facts.hpp"
 #include "os/system.hpp"
+#include "text/quantity.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -25,6 +27,12 @@ namespace {
 
 os::ProcessId process_named_by(const Arguments& arguments) {
   if (const auto service = arguments.text("service")) return os::main_process_of(*service);
+  if (const auto text = arguments.text("pid").value(); !parse_real(text)) {
+    throw UsageError(
+        fmt::format("--pid takes the number of a process, not its name, '{}'. {}", printable(text),
+                    runs_on_windows ? "Task Manager shows it as PID, under Details, and so does tasklist."
+                                    : "To find it: pgrep -a " + shell_word(text)));
+  }
   const auto number = arguments.count("pid", 1).value();
   if (number > std::numeric_limits<os::ProcessId>::max()) arguments.reject("pid", "the number of a process");
   return static_cast<os::ProcessId>(number);

@@ -6,6 +6,7 @@
 
 #include "report/gate_words.hpp"
 #include "report/next_commands.hpp"
+#include "report/phrases.hpp"
 #include "report/recheck_words.hpp"
 
 namespace envtune {
@@ -43,7 +44,7 @@ CheckWords by_recheck(const JudgedRun& judged) {
   const auto any_winner = [&](auto is) {
     return std::ranges::any_of(judged.candidates(), is, &CandidateVerdict::verdict);
   };
-  if (any_winner(is_harmful) || baseline.missed ||
+  if (any_winner(is_harmful) || baseline.missed || baseline.changed_result ||
       std::ranges::count(baseline.metrics, Verdict::worse, &MetricVerdict::verdict) > 0)
     return advised(GuidanceKind::repair, look_into_changes);
   if (any_winner([](Verdict it) { return it == Verdict::inconclusive; }))
@@ -67,7 +68,12 @@ CheckWords without_gate(const JudgedRun& judged) {
   if (words.kind != GuidanceKind::undecided) return words;
   constexpr std::size_t least_launches = 100;
   const auto launches = std::max(least_launches, 4 * judged.run.launches.size());
-  words.steps.push_back({"To be surer, run:", {command_to_measure_longer(judged.run, launches)}, true});
+  if (reads_output_of_command(judged.run.options)) {
+    words.steps.push_back({fmt::format(
+        "To be surer, repeat the command with --max-launches {} in place of its limits.", launches)});
+  } else {
+    words.steps.push_back({"To be surer, run:", {command_to_measure_longer(judged.run, launches)}, true});
+  }
   return words;
 }
 

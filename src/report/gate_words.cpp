@@ -7,6 +7,7 @@
 #include "report/next_commands.hpp"
 #include "report/phrases.hpp"
 #include "report/reasons.hpp"
+#include "report/recheck_words.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -67,6 +68,7 @@ std::string why_by_verdict(const CandidateVerdict& candidate) {
 }
 
 std::string about_baseline(const GateFinding& finding, const BaselineVerdict& baseline) {
+  if (baseline.changed_result) return "the baseline's " + describe(*baseline.changed_result);
   if (baseline.missed) return "the baseline no longer meets " + printable(baseline.missed->requirement);
   if (finding.metric == nullptr) return "the earlier run has no figure for the baseline";
   return fmt::format("the baseline's {} {} (now against then, which is no paired measurement)",
@@ -81,6 +83,7 @@ std::string about_candidate(const GateFinding& finding) {
     case lacks_figure: return "the program no longer prints its speed";
     case unconfirmed_failure: return "a launch failed, and the run ended before it could tell why";
     case unmeasured:
+    case changed_result:
     case misses_requirement: break;
   }
   return "there were too few runs to tell";
@@ -138,12 +141,11 @@ void advise(const Gate& gate, const JudgedRun& judged, GateWords& words) {
   }
   const auto launches = launches_to_settle(gate, judged);
   words.advice = "The run reached its limit first. Unless the loss lies right at --max-loss, ";
-  // What <(...) stood for is not known, so such a command cannot be written out.
-  if (how_to_resume(judged.run).starts_with("envtune")) {
+  if (reads_output_of_command(judged.run.options)) {
+    words.advice += fmt::format("--max-launches {} in place of its limits should settle it.", launches);
+  } else {
     words.advice += "this should settle it:";
     words.command = command_to_measure_longer(judged.run, launches);
-  } else {
-    words.advice += fmt::format("--max-launches {} in place of its limits should settle it.", launches);
   }
 }
 

@@ -38,9 +38,6 @@ std::string as_percent(const MetricVerdict& metric, double gain) {
   return fmt::format("{:.1f}%", (fell ? 1 - 1 / factor_of(gain) : factor_of(gain) - 1) * 100);
 }
 
-// A shell's <(env) is /dev/fd/63.
-bool is_output_of_command(const std::filesystem::path& file) { return file.parent_path().filename() == "fd"; }
-
 std::string names_of_files(const std::vector<std::filesystem::path>& files, std::string_view part) {
   const auto names = texts_of(files, [](const std::filesystem::path& file) {
     return is_output_of_command(file) ? "what <(...) printed" : file.filename().string();
@@ -97,10 +94,17 @@ std::string bad_side_of(const Options& options) {
   return bad.empty() ? "your own" : names_of_files(bad, parts.size() == 2 ? parts.back() : "");
 }
 
+bool is_output_of_command(const std::filesystem::path& file) { return file.parent_path().filename() == "fd"; }
+
+bool reads_output_of_command(const Options& options) {
+  const auto& [good, bad, parts] = options.sides;
+  return options.command() != "recheck" &&
+         (std::ranges::any_of(good, is_output_of_command) || std::ranges::any_of(bad, is_output_of_command));
+}
+
 std::string how_to_resume(const Run& run) {
-  const auto& [good, bad, parts] = run.options.sides;
-  if (std::ranges::any_of(good, is_output_of_command) || std::ranges::any_of(bad, is_output_of_command))
-    return "repeat the command, with --resume after the word bisect";
+  if (reads_output_of_command(run.options))
+    return fmt::format("repeat the command, with --resume after the word {}", run.options.command());
   return "envtune resume " + shell_word(run.path.string());
 }
 

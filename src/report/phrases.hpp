@@ -35,6 +35,12 @@ std::string subject_of(const Program& program);
 std::string good_side_of(const Options& options);
 std::string bad_side_of(const Options& options);
 
+/// A shell's <(env) is /dev/fd/63, which cannot be read again.
+bool is_output_of_command(const std::filesystem::path& file);
+
+/// Whether the run's command line has such a file, so that it cannot be written out.
+bool reads_output_of_command(const Options& options);
+
 /// "envtune resume FILE", unless that could not read the run's environments again.
 std::string how_to_resume(const Run& run);
 

@@ -40,6 +40,8 @@ std::string effects_of(std::vector<MetricVerdict> metrics) {
 std::string open_question(const CandidateVerdict& candidate, bool too_few_digits) {
   constexpr std::size_t rounds_for_an_interval = 5;
   const auto largest = largest_possible_effect(candidate);
+  if (!largest && too_few_digits)
+    return "the program prints too few digits to tell. More runs would not settle it";
   if (!largest && candidate.rounds > rounds_for_an_interval)
     return "the runs so far differ too much to tell. More would narrow it down";
   if (!largest) {
@@ -52,9 +54,9 @@ std::string open_question(const CandidateVerdict& candidate, bool too_few_digits
       more_runs = std::max(more_runs, metric.more_runs.value_or(0));
   }
   const auto bound = "no effect found; any is under " + percent_bound(*largest);
+  if (too_few_digits) return bound + ". More runs would not settle it: the program prints too few digits";
   if (more_runs > 0)
     return fmt::format("{}. About {} would settle it", bound, count_of(more_runs, "more run"));
-  if (too_few_digits) return bound + ". More runs would not settle it: the program prints too few digits";
   return bound + ". It lies so close to the margin that more runs may never settle it; try another --margin";
 }
 
@@ -349,8 +351,9 @@ std::string baseline_message(const Run& run, const Failure& failure) {
       !has_worked(run) && !std::holds_alternative<cause::PrepareEnded>(failure.cause);
   const auto hidden = may_lack_device ? hidden_at_baseline(run) : std::nullopt;
   return fmt::format(
-      "{} baseline, {} with no setting, failed: {}\n{}", hidden ? describe(*hidden) + "\nThe" : "the",
+      "{} baseline, {} with {}, failed: {}\n{}", hidden ? describe(*hidden) + "\nThe" : "the",
       run.options.program.server ? subject_of(run.options.program) : command_of(run.options.program),
+      run.options.compares_files() ? "the variables of " + good_side_of(run.options) : "no setting",
       describe(failure), step_after(run, failure));
 }
 

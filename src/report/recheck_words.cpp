@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "environment/credentials.hpp"
 #include "report/phrases.hpp"
 #include "report/reasons.hpp"
 #include "text/strings.hpp"
@@ -69,8 +70,9 @@ std::string about_baseline_now(const BaselineVerdict& baseline) {
     return fmt::format("The baseline's {} is {} than then.", printable(moved->name), typical_change(*moved));
   const bool has_bounds =
       std::ranges::any_of(baseline.metrics, [](const MetricVerdict& it) { return it.gain && it.gain->low; });
-  return has_bounds ? "No change in the baseline was found."
-                    : "Whether the baseline has changed cannot be told.";
+  const auto* subject = baseline.changed_result ? "the baseline's speed" : "the baseline";
+  return has_bounds ? fmt::format("No change in {} was found.", subject)
+                    : fmt::format("Whether {} has changed cannot be told.", subject);
 }
 
 std::string value_and_change(const MetricVerdict& metric, std::string_view against) {
@@ -100,8 +102,7 @@ std::vector<std::string> recheck_remarks(const Run& run) {
       fmt::format("Then is the run of {}, {}.", printable(earlier.segment.started),
                   printable(earlier.path.filename().string())),
       "The baseline's change is no paired measurement: anything else that the machine did, then or now, is "
-      "in "
-      "it."};
+      "in it."};
   if (!earlier.winners.empty())
     remarks.back() += " A winner's change is against the baseline of its own run.";
   if (!earlier.restored.empty())
@@ -109,6 +110,14 @@ std::vector<std::string> recheck_remarks(const Run& run) {
         fmt::format("Your environment has other values, so the baseline was given those of then: {}.",
                     describe(earlier.restored)));
   return remarks;
+}
+
+std::string how_to_accept(const ChangedResult& changed) {
+  const auto& tolerance = changed.difference.tolerance;
+  constexpr double largest_rounding = 0.5;
+  return tolerance && *tolerance < largest_rounding
+             ? fmt::format("To accept the other result, add --tolerance {:.1g}.", *tolerance)
+             : "If the other result is as it should be, make a new run to recheck, or add --no-check.";
 }
 
 std::vector<std::string> change_sentences(const Run& run) {
@@ -159,18 +168,30 @@ std::string describe(const Change& change) {
                      is_plural ? "are" : "is", shown(change.now));
 }
 
+std::string describe(const ChangedResult& changed) {
+  const auto& [what, difference] = changed;
+  const auto name = what.name.empty() ? "what --check captures" : printable(what.name);
+  if (what.is_file()) return fmt::format("result has changed: it writes other content to {}", name);
+  return without_credentials(fmt::format("result has changed: {} was '{}', and is '{}'", name,
+                                         printable(difference.expected), printable(difference.actual)));
+}
+
 std::optional<RecheckWords> recheck_words(const JudgedRun& judged) {
   const auto* baseline = judged.baseline();
   if (baseline == nullptr) return std::nullopt;
   const auto& winners = judged.run.earlier->winners;
   RecheckWords words;
   words.answer = (winners.empty() ? "" : about_winners(judged) + ' ') + about_baseline_now(*baseline);
+  // A gate's answer comes before this one, and tells of it.
+  if (baseline->changed_result && !judged.run.options.max_loss)
+    words.answer.insert(0, fmt::format("The baseline's {}. ", describe(*baseline->changed_result)));
   for (const auto& metric : baseline->metrics)
     words.rows.push_back({"baseline", printable(metric.name), format_value(metric.baseline, metric.unit),
                           value_and_change(metric, " than then")});
   for (std::size_t i = 0; i < winners.size(); ++i)
     add_winner_rows(winners[i], judged.candidates()[i], words.rows);
   words.remarks = recheck_remarks(judged.run);
+  if (baseline->changed_result) words.remarks.push_back(how_to_accept(*baseline->changed_result));
   words.changes = change_sentences(judged.run);
   return words;
 }

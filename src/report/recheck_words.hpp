@@ -27,6 +27,9 @@ std::optional<RecheckWords> recheck_words(const JudgedRun& judged);
 /// "The driver was 550.54, and is 580.65."
 std::string describe(const Change& change);
 
+/// It follows "the baseline's": "result has changed: checksum was '42', and is '43'".
+std::string describe(const ChangedResult& changed);
+
 /// Its sections on a terminal. Empty for any other run.
 std::string recheck_text(const JudgedRun& judged, const Style& style);
 

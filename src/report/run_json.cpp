@@ -1,5 +1,7 @@
 #include "report/run_json.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "devices/inventory_json.hpp"
@@ -155,6 +157,13 @@ Json winner_json(const Winner& winner) {
           {"metrics", array_of(winner.metrics, metric_json)}};
 }
 
+Json changed_result_json(const std::optional<ChangedResult>& changed) {
+  if (!changed) return nullptr;
+  return {{"kind", changed->what.kind},
+          {"name", text_or_null(changed->what.name)},
+          {"message", fmt::format("The baseline's {}.", describe(*changed))}};
+}
+
 Json recheck_json(const Run& run, const BaselineVerdict& baseline) {
   const auto gain = baseline.metrics.empty() ? std::nullopt : baseline.metrics.front().gain;
   return {{"baseline_gain", gain ? Json(gain->typical) : Json()},
@@ -162,6 +171,7 @@ Json recheck_json(const Run& run, const BaselineVerdict& baseline) {
            {{"run", run.earlier->path.string()},
             {"time", run.earlier->segment.started},
             {"baseline", array_of(baseline.metrics, metric_json)},
+            {"changed_result", changed_result_json(baseline.changed_result)},
             {"winners", array_of(run.earlier->winners, winner_json)},
             {"changes", array_of(changes_since_earlier(run), change_json)}}}};
 }

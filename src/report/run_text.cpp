@@ -61,10 +61,12 @@ std::string left_out_summary(const Run& run, const Style& style) {
   return style.section(left_out_title(run.options), text);
 }
 
-std::string footer(const JudgedRun& judged, const Style& style) {
+std::string footer(const JudgedRun& judged, const Style& style, const Notes& shown) {
   const auto& run = judged.run;
   std::string text = "\n";
-  for (const auto& remark : run_remarks(judged)) text += style.wrap(remark);
+  for (const auto& remark : run_remarks(judged)) {
+    if (!has(describe(shown), remark)) text += style.wrap(remark);
+  }
   const auto file = shell_word(run.path.string());
   text += fmt::format("{} in {}. ", count_of(run.launches.size(), "launch", "launches"),
                       format_duration(run.elapsed()));
@@ -89,7 +91,7 @@ std::string limits_text(const Options& options) {
 
 }  // namespace
 
-std::string run_text(const JudgedRun& judged, const Style& style) {
+std::string run_text(const JudgedRun& judged, const Style& style, const Notes& shown) {
   const auto& run = judged.run;
   const Overloaded text_of{
       [&](const Comparison& comparison) {
@@ -106,7 +108,7 @@ std::string run_text(const JudgedRun& judged, const Style& style) {
   const auto summary = summary_of(judged);
   return style.wrap(style.paint(Tone::bold, summary.answer)) + alerts_text(judged, summary, style) +
          check_text(judged, style) + body + (is_check(judged) ? "" : guidance_text(judged, summary, style)) +
-         footer(judged, style);
+         footer(judged, style, shown);
 }
 
 std::string describe(const Progress& progress) {

@@ -8,8 +8,8 @@
 
 namespace envtune {
 
-/// A run's result for the terminal.
-std::string run_text(const JudgedRun& judged, const Style& style);
+/// A run's result for the terminal. It does not repeat the remarks that are `shown` there already.
+std::string run_text(const JudgedRun& judged, const Style& style, const Notes& shown = {});
 
 /// "round 4, 2 of 3 decided".
 std::string describe(const Progress& progress);

@@ -32,11 +32,18 @@ struct CandidateVerdict {
   }
 };
 
+/// A result that the baseline always gave then, and never gives now.
+struct ChangedResult {
+  CheckedResult what;
+  Difference difference;  ///< Empty for a file.
+};
+
 /// The baseline of a recheck, now against then.
 struct BaselineVerdict {
   std::size_t launches = 0;
   std::vector<MetricVerdict> metrics;             ///< The objective first. Their `baseline` is then.
   std::optional<note::MissedRequirement> missed;  ///< One that it met then.
+  std::optional<ChangedResult> changed_result;
 };
 
 /// What try and sweep find.

@@ -51,6 +51,7 @@ GateFinding finding_for(const CandidateVerdict& candidate, const Run& run) {
 }
 
 GateFinding finding_for(const BaselineVerdict& baseline) {
+  if (baseline.changed_result) return {nullptr, GateOutcome::failed, GateCause::changed_result};
   if (baseline.missed) return {nullptr, GateOutcome::failed, GateCause::misses_requirement};
   return by_metrics(nullptr, baseline.metrics);
 }

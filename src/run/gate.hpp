@@ -17,7 +17,8 @@ struct GateFinding {
     verdict,  ///< The candidate is ruled out, or its figures cannot be trusted.
     lacks_figure,
     unconfirmed_failure,
-    misses_requirement  ///< The baseline, which met it then.
+    misses_requirement,  ///< The baseline, which met it then.
+    changed_result       ///< The baseline's, since then.
   };
 
   const CandidateVerdict* candidate = nullptr;  ///< Null for the baseline.

@@ -33,6 +33,12 @@ struct EarlierMetric {
   double resolution = 0;
 };
 
+/// A result that every launch of the earlier baseline gave.
+struct EarlierResult {
+  CheckedResult what;
+  std::string text;  ///< A digest for a file.
+};
+
 struct Winner {
   Variation variation;
   std::vector<MetricVerdict> metrics;  ///< The judged ones.
@@ -47,6 +53,7 @@ struct EarlierRun {
   std::vector<Library> libraries;
   std::vector<std::string> tested;  ///< The names that its settings had.
   std::vector<EarlierMetric> baseline;
+  std::vector<EarlierResult> results;
   bool met_requirements = false;  ///< Its baseline did.
   std::vector<Winner> winners;    ///< One for each of the recheck's candidates.
   Settings restored;  ///< Their variables that the caller had otherwise, as its baseline had them.

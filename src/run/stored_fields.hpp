@@ -153,12 +153,14 @@ STORED(Gain, typical, low, high)
 STORED(LossVerdict, kind, more_runs, mean_gain)
 STORED(MetricVerdict, name, unit, better, baseline, value, gain, verdict, slow_launches, slow_at_baseline,
        more_runs, mean_gain, loss)
-STORED(BaselineVerdict, launches, metrics, missed)
+STORED(ChangedResult, what, difference)
+STORED(BaselineVerdict, launches, metrics, missed, changed_result)
+STORED(EarlierResult, what, text)
 STORED(EarlierMetric, name, unit, better, values, resolution)
 STORED(Winner, variation, metrics)
 STORED_UNDER("settings", Winner, variation)
-STORED(EarlierRun, path, segment, directory, files, libraries, tested, baseline, met_requirements, winners,
-       restored)
+STORED(EarlierRun, path, segment, directory, files, libraries, tested, baseline, results, met_requirements,
+       winners, restored)
 STORED_UNDER("sitting", EarlierRun, segment)
 STORED(CandidateVerdict, variation, verdict, reason, rounds, checked, failure, metrics, notes)
 STORED_UNDER("settings", CandidateVerdict, variation)

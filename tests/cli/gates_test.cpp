@@ -27,12 +27,15 @@ TEST_CASE("a gate that cannot work is refused before any launch") {
   box.write("a.env", "K1=1\n");
   box.write("computed.sh", "#!/bin/sh\nexport K1=$(nproc)\n");
   box.write("including.sh", "#!/bin/sh\n. ./a.env\n");
+  box.write("binary", std::string("\177ELF\2\0A=1\0", 10));
   const auto [words, cause] = GENERATE(table<std::string, std::string>({
       {"try K2=1 --fail-if worse --runs 3", "at least --runs 4"},
       {"try K2=1 --fail-if same --max-runs 2", "at least --max-runs 4"},
       {"sweep K1=1 K2=1 --fail-if worse --max-launches 9", "at least --max-launches 15"},
       {"try K2=1 --max-loss=-5", "a percentage"},
       {"try a.env computed.sh", "envtune compare a.env computed.sh"},
+      {"try K2=1 --out runs/x.jsonl", "x.jsonl' is missing"},
+      {"compare a.env binary", "not a text file"},
       {"compare a.env", "two env files"},
       {"compare a.env computed.sh", "only running line 2"},
       {"compare a.env including.sh", "takes variables from"},
@@ -59,6 +62,43 @@ TEST_CASE("compare unsets what the new file drops, and stores no credential or u
   const auto again = successful(box.type("envtune recheck --json")).json();
   CHECK(again["baseline_gain"].get<double>() == Approx(1).epsilon(0.05));
   CHECK(again["recheck"]["changes"].empty());
+}
+
+TEST_CASE("compare unsets even a HOME that the new file drops, and names an old file that fails") {
+  const PlantedBox box("seed 1\nscale 0.5 HOME=/fast\n");
+  box.write("old.env", "HOME=/fast\n");
+  box.write("new.env", "K1=1\n");
+  const auto ran = box.measure("compare old.env new.env --max-loss 5 --json", {{"HOME", "/fast"}});
+  CHECK(ran.code == 1);
+  CHECK(ran.json()["candidates"][0]["settings"].at("HOME").is_null());
+  CHECK_THAT(ran.err, mentions("the new file drops HOME"));
+
+  box.write("rules", "no such rule\n");
+  CHECK_THAT(box.measure("compare old.env new.env").err, mentions("with the variables of old.env, failed"));
+}
+
+TEST_CASE("a compare of <(...) gets no advice that would read it again") {
+  NEEDS_LINUX("sh");
+  const PlantedBox box(gate_rules);
+  const auto ran = box.bash("envtune compare <(echo A=1; echo B=1) <(echo A=1) --runs 2 --out run -- true");
+  CHECK_THAT(ran.out, mentions("repeat the command with --max-launches") && !mentions("/dev/fd"));
+  const auto again = box.type("envtune recheck run");
+  CHECK(again.code == 2);
+  CHECK_THAT(again.err, mentions("save the output to a file first"));
+}
+
+TEST_CASE("tune says once which line it reads the speed from") {
+  NEEDS_LINUX("sh");
+  const PlantedBox box(gate_rules);
+  const auto said = box.bash("envtune tune A=1 --max-launches 12 --out run -- echo took 2.000 s").err;
+  CHECK_THAT(said, mentions("is read from this line"));
+  CHECK(said.find("is read from") == said.rfind("is read from"));
+  CHECK_THAT(box.type("envtune resume run").err, mentions("is read from this line"));
+}
+
+TEST_CASE("--pid with a program's name says where to find the number") {
+  const PlantedBox box(gate_rules);
+  CHECK_THAT(box.type("envtune doctor --pid ollama.exe").err, mentions("not its name"));
 }
 
 TEST_CASE("files that do not differ pass a gate") {

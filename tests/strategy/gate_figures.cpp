@@ -40,6 +40,7 @@ JudgedRun gate_on_planted(const GateScenario& scenario, std::size_t seed) {
   run.options.seed = seed;
   run.options.check.enabled = false;
   run.options.limits = {.max_launches = most_launches, .default_budget = false};
+  run.options.limits.seeks_rare_failures = true;
   if (scenario.is_recheck) {
     run.earlier = ten_earlier_launches(rules);
   } else {

@@ -2,6 +2,7 @@
 
 #include "fake/fake_run.hpp"
 #include "report/gate_words.hpp"
+#include "report/reasons.hpp"
 #include "report/recheck_words.hpp"
 #include "report/run_json.hpp"
 #include "run/requirements.hpp"
@@ -89,6 +90,28 @@ TEST_CASE("stalls that take the average beyond the limit fail a gate") {
   CHECK_THAT(gate_words(fake.run())->answer, mentions("failed") && mentions("stall"));
 }
 
+TEST_CASE("a gate looks for a rare failure before it passes, or says that it could not") {
+  auto fake = gated("A=1", [launch = 0](const Environment& environment) mutable {
+    const bool is_wrong = environment.has("A") && ++launch == 12;
+    return Behaviour{is_wrong ? "time: 1.0000\nTraceback (most recent call last):\n" : "time: 1.0000\n"};
+  });
+  fake.options.check.enabled = true;
+  const bool seeks = GENERATE(false, true);
+  fake.options.limits = {.max_launches = 200, .default_budget = false, .seeks_rare_failures = seeks};
+  const auto judged = fake.run();
+  CHECK(outcome_of_gate(judged) == (seeks ? GateOutcome::failed : GateOutcome::passed));
+  CHECK((find_note<note::FewLaunches>(judged.candidates().front().notes) == nullptr) == seeks);
+}
+
+TEST_CASE("a speed with too few digits gets no advice to run more, though wall time is open") {
+  FakeRun fake(Mode::try_settings, "A=1", [launch = 0](const Environment&) mutable {
+    return Behaviour{.out = "took 2.0 s\n", .takes = Seconds(2 + std::sin(++launch * 2.4))};
+  });
+  fake.options.objective.reset();
+  fake.options.limits.max_runs = GENERATE(4U, 12U);
+  CHECK_THAT(reason_of(fake.run().candidates().front()), mentions("too few digits") && !mentions("more run"));
+}
+
 TEST_CASE("a limit leaves a gate undecided, with the command that settles it") {
   auto fake = gated("COST=2.7");
   fake.options.limits.max_runs = 3;
@@ -161,6 +184,31 @@ TEST_CASE("without a winner, a recheck measures the baseline alone") {
   CHECK(judged.baseline()->metrics.front().gain->typical == Approx(1).epsilon(0.02));
   CHECK(recheck_words(judged)->answer == "No change in the baseline was found.");
   if (has_gate) CHECK(outcome_of_gate(judged) == GateOutcome::passed);
+}
+
+// Its banner is no result, and its loss varies.
+FakeRun::Program program_with_checksum(std::string checksum) {
+  return [checksum = std::move(checksum), launch = 0](const Environment&) mutable {
+    return Behaviour{
+        fmt::format("build b{0}\nloss: {0}{1}\nchecksum: {0}\ntime: 1.0000\n", checksum, ++launch)};
+  };
+}
+
+TEST_CASE("a recheck tells when the baseline's result has changed, and its gate fails") {
+  const auto [now, tolerance, has_changed] = GENERATE(
+      table<std::string, double, bool>({{"42.0", 0, false}, {"42.1", 0, true}, {"42.1", 0.01, false}}));
+  auto fake = recheck_of(FakeRun(Mode::try_settings, "A=1", program_with_checksum("42.0")).run(),
+                         program_with_checksum(now));
+  fake.options.check = {.tolerance = tolerance};
+  const bool has_gate = GENERATE(false, true);
+  if (!has_gate) fake.options.max_loss.reset();
+  fake.run();
+  const auto judged = judge(parse_journal(fake.records, "/run"));
+  auto json = run_json(judged);
+  CHECK(json["recheck"]["changed_result"].is_null() != has_changed);
+  if (has_changed)
+    CHECK_THAT(json["answer"].get<std::string>(), mentions("checksum was '42.0', and is '42.1'"));
+  if (has_gate) CHECK(outcome_of_gate(judged) == (has_changed ? GateOutcome::failed : GateOutcome::passed));
 }
 
 TEST_CASE("a recheck converts a speed that is now printed in another unit") {

@@ -22,9 +22,8 @@ std::vector<Option> compare_options() {
 Command compare_command() {
   static const auto details = fmt::format(
       "A try whose baseline has the variables of the file OLD, and whose one candidate has those of NEW. A "
-      "file "
-      "is what {} prints, or any that doctor reads. Every name counts, and one that NEW drops is unset. What "
-      "neither sets comes from your own environment.",
+      "file is what {} prints, or any that doctor reads. Every name counts, and one that NEW drops is unset. "
+      "What neither sets comes from your own environment.",
       user_shell() == Syntax::sh ? "env" : "cmd's set");
   return {.name = "compare",
           .usage = "OLD NEW -- COMMAND",

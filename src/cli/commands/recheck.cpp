@@ -18,14 +18,17 @@ namespace envtune::cli {
 namespace {
 
 std::vector<Option> recheck_options() {
-  constexpr std::array taken{"margin",       "min-runs", "max-runs",     "runs",        "warmup", "budget",
-                             "max-launches", "timeout",  "ignore-masks", "show-output", "out",    "seed",
-                             "dry-run",      "html",     "fail-if",      "max-loss"};
+  constexpr std::array taken{"margin",   "min-runs",     "max-runs", "runs",         "warmup",
+                             "budget",   "max-launches", "timeout",  "ignore-masks", "show-output",
+                             "out",      "seed",         "dry-run",  "html",         "fail-if",
+                             "max-loss", "tolerance",    "no-check"};
   auto options = run_options(Mode::try_settings);
   std::erase_if(options, [&](const Option& option) { return !has(taken, option.name); });
   for (auto& option : options) {
     if (option.name == "margin") option.help = "Smaller differences count as the same (default: as then)";
     if (option.name == "warmup") option.help = "Launches of each that are not measured (default: as then)";
+    if (option.name == "tolerance")
+      option.help = "How far a number in the result may move (default: as then)";
   }
   return options;
 }
@@ -48,7 +51,9 @@ Options options_to_recheck(const JudgedRun& judged, const Arguments& arguments) 
   options.objective = objective_to_recheck(judged);
   options.reduce = then.reduce;
   options.requirements = then.requirements;
-  options.check = then.check;
+  const auto typed_check = std::exchange(options.check, then.check);
+  if (arguments.has("tolerance")) options.check.tolerance = typed_check.tolerance;
+  if (arguments.has("no-check")) options.check = typed_check;
   options.sides = then.sides;
   options.baseline = then.baseline;
   options.left_in_file = then.left_in_file;
@@ -105,8 +110,7 @@ std::optional<Setting> as_baseline_had(const Setting& winning, const Run& then, 
   }
   throw UsageError(
       fmt::format("the winner {0} is in force here. That run's baseline had another value of {1}, which its "
-                  "file does not "
-                  "hold. Set {1} as it was then, and recheck again.",
+                  "file does not hold. Set {1} as it was then, and recheck again.",
                   describe(winning), printable(name)));
 }
 
@@ -156,12 +160,10 @@ Command recheck_command() {
       .question = "Does a saved answer still hold?",
       .details =
           "Measures the baseline and the winners of a finished run again, as a new try, and shows then "
-          "beside "
-          "now. It says what has changed since: driver, device, libraries, the program's files, variables. "
-          "RUN "
-          "is a run file, by default the latest that is no recheck, of this folder if it has one. A winner "
-          "that "
-          "you have set is taken out of the baseline. --max-loss also covers the baseline, now against then.",
+          "beside now. It says what has changed since: the result, driver, device, libraries, the program's "
+          "files, variables. RUN is a run file, by default the latest that is no recheck, of this folder if "
+          "it has one. A winner that you have set is taken out of the baseline. --max-loss also covers the "
+          "baseline, now against then.",
       .options = recheck_options(),
       .examples = {{"After a new driver: does the latest answer still hold?", "envtune recheck"},
                    {"Each night: fail if anything lost 10%", "envtune recheck tuned.jsonl --max-loss 10"},

@@ -31,9 +31,7 @@ NameSpellings read_sides(const SideSources& sources, bool ignore_masks, const Ca
   const auto bad = read_side(sources, Side::bad, spellings);
   session.sides = bisect::make_sides(spellings.of(session.baseline), good, bad, catalogue, ignore_masks);
   session.baseline = session.sides->good;
-  for (const auto* side : {&session.sides->good, &session.sides->bad}) {
-    for (const auto& [name, value] : side->variables) session.credentials.hide({name, value});
-  }
+  hide_sides(session);
   return spellings;
 }
 
@@ -81,6 +79,13 @@ std::optional<bisect::SideFile> read_side(const SideSources& sources, Side side,
   file.settings = spellings.of(settings_set_by(file.environment));
   for (const auto& one : files) std::ranges::copy(one.inclusions, std::back_inserter(file.inclusions));
   return file;
+}
+
+// The good side first, which fixes the numbers that tell two hidden values apart.
+void hide_sides(Session& session) {
+  for (const auto* side : {&session.sides->good, &session.sides->bad}) {
+    for (const auto& [name, value] : side->variables) session.credentials.hide({name, value});
+  }
 }
 
 Settings differences_within_limit(const bisect::Sides& sides, const Catalogue& catalogue) {

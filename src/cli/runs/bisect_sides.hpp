@@ -31,4 +31,7 @@ Environment where_found(const Program& program, const bisect::Sides& sides);
 std::vector<Variation> check_masks(const Options& options, const Catalogue& catalogue,
                                    const Environment& baseline, const Inventory& devices);
 
+/// Teaches the session the credentials of both its sides.
+void hide_sides(Session& session);
+
 }  // namespace envtune::cli

@@ -7,6 +7,7 @@
 #include "environment/user_shell.hpp"
 #include "errors.hpp"
 #include "os/file_system.hpp"
+#include "report/phrases.hpp"
 #include "run/withheld.hpp"
 #include "text/hash.hpp"
 #include "text/paths.hpp"
@@ -33,8 +34,7 @@ SideSources compared_sources(const Arguments& arguments) {
 [[noreturn]] void reject_unknown_difference(std::string_view cause) {
   throw UsageError(
       fmt::format("{} Write the values out, or apply each file in a shell of its own, save the variables "
-                  "with {}, and compare "
-                  "those.",
+                  "with {}, and compare those.",
                   cause, line_to_save_variables("FILE")));
 }
 
@@ -64,8 +64,7 @@ void require_same_inclusions(const bisect::SideFile& one, const bisect::SideFile
       continue;
     reject_unknown_difference(
         fmt::format("line {} of {} takes variables from {}, which compare does not open, and the other side "
-                    "has no such file "
-                    "or another.",
+                    "has no such file or another.",
                     line, printable(one.environment.file), printable(path)));
   }
 }
@@ -80,10 +79,13 @@ void require_known_differences(const bisect::SideFile& old_file, const bisect::S
                      printable(join(texts_of(old_file.inclusions, &Inclusion::path), ", "))));
 }
 
-// The old side first, which fixes the numbers that tell two hidden values apart.
-void hide_sides(Session& session) {
-  for (const auto* side : {&session.sides->good, &session.sides->bad}) {
-    for (const auto& [name, value] : side->variables) session.credentials.hide({name, value});
+void warn_of_dropped_login_names(const bisect::Sides& sides) {
+  for (const auto* name : {"PATH", "HOME", "SystemRoot"}) {
+    if (sides.good.has(name) && !sides.bad.has(name))
+      warn(
+          fmt::format("the new file drops {}, so its side runs with none. If it would get one from "
+                      "elsewhere, write that into the file.",
+                      name));
   }
 }
 
@@ -116,13 +118,18 @@ void record_baseline(const bisect::SideFile& old_file, const Catalogue& catalogu
 }
 
 Environment values_in_file(const SideSources& sources, Side side, NameSpellings& spellings) {
+  if (std::ranges::any_of(side == Side::good ? sources.good : sources.bad, is_output_of_command)) {
+    throw UsageError(
+        "that compare read <(...), which cannot be read again, and its run file holds only the values that "
+        "changed. Repeat the command of compare: with --resume, it carries on. For a run that recheck can "
+        "take, save the output to a file first.");
+  }
   try {
     return Environment().with(read_side(sources, side, spellings)->settings);
   } catch (const UsageError& error) {
     throw UsageError(
         fmt::format("{}\nThe run file does not hold all of that file's values. Restore the file, or repeat "
-                    "the command of "
-                    "compare: with --resume, it carries on.",
+                    "the command of compare: with --resume, it carries on.",
                     error.what()));
   }
 }
@@ -143,6 +150,7 @@ void take_compared_files(const Arguments& arguments, const Catalogue& catalogue,
                                               options.ignore_masks);
   session.baseline = session.sides->good;
   hide_sides(session);
+  warn_of_dropped_login_names(*session.sides);
   for (const auto& difference : differences_within_limit(*session.sides, catalogue))
     options.given.push_back(as_stored(difference, session.credentials));
   record_baseline(old_file, catalogue, options, session);

@@ -49,8 +49,7 @@ void require_limits_to_show(const std::vector<Verdict>& fail_if, const Run& run)
     if (!why) continue;
     throw NothingToMeasure(
         fmt::format("--fail-if {} could never be shown {}. For a gate that passes only once it has shown a "
-                    "loss to be small, "
-                    "use --max-loss PERCENT{}.",
+                    "loss to be small, use --max-loss PERCENT{}.",
                     name_of(verdict), *why, run.options.mode == Mode::try_settings ? "" : " with try"));
   }
 }
@@ -82,8 +81,7 @@ ExitCode exit_code_of(const JudgedRun& judged, const std::vector<Verdict>& verdi
     return ExitCode::done;
   complain(
       fmt::format("a limit ended the run before --fail-if {} could have been shown. Allow more runs or a "
-                  "longer --budget, or "
-                  "use --max-loss PERCENT.",
+                  "longer --budget, or use --max-loss PERCENT.",
                   name_of(*verdict)));
   return ExitCode::usage;
 }

@@ -53,10 +53,10 @@ Settings lines_for_shell(const Summary& summary, const Credentials& credentials)
 }
 
 void show_settings(const JudgedRun& judged, const Summary& summary, const OutputOptions& output,
-                   const Session& session) {
+                   const Session& session, const Notes& on_stderr) {
   // Only what a shell can run goes to stdout.
   if (!session.as_json) {
-    os::write(os::Stream::err, run_text(judged, os::style_of(os::Stream::err)));
+    os::write(os::Stream::err, run_text(judged, os::style_of(os::Stream::err), on_stderr));
     print_settings(judged, lines_for_shell(summary, session.credentials), output.emit);
   }
   if (!output.save) return;
@@ -80,11 +80,14 @@ void require_showable(const Options& options, const OutputOptions& output, bool 
   }
 }
 
-ExitCode show_results(const JudgedRun& judged, const OutputOptions& output, const Session& session) {
+ExitCode show_results(const JudgedRun& judged, const OutputOptions& output, const Session& session,
+                      const Notes& on_stderr) {
   const auto summary = summary_of(judged);
   // A page that cannot be written must neither hide the result nor make a second JSON document.
-  if (summary.prints_settings) show_settings(judged, summary, output, session);
-  if (!summary.prints_settings && !session.as_json) print(run_text(judged, output_style()));
+  if (summary.prints_settings) show_settings(judged, summary, output, session, on_stderr);
+  const bool shares_terminal = os::is_terminal(os::Stream::out) && os::is_terminal(os::Stream::err);
+  if (!summary.prints_settings && !session.as_json)
+    print(run_text(judged, output_style(), shares_terminal ? on_stderr : Notes()));
   if (const auto& page = output.html) {
     require_unused_by(judged.run.options.program, *page);
     write_report(*page, {&judged, 1});

@@ -148,7 +148,7 @@ std::vector<int> read_ok_exit(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Option> output_options(Mode mode) {
-  std::vector<Option> options{{"html", "FILE", "Also write the report as a page"},
+  std::vector<Option> options{{"html", "FILE", "Also write the report: a page, or by its name .md or .csv"},
                               {"fail-if", "VERDICTS", "Exit 1 when a candidate gets one of these, or fails",
                                0, all_names<Verdict>()}};
   if (mode != Mode::tune) return options;
@@ -181,8 +181,8 @@ std::vector<Option> run_options(Mode mode) {
        "or unit, or the main one: auto",
        0, metric_names()},
       {"reduce", "HOW",
-       "Make one value of a launch's readings: last (default), median, mean, min, max or sum", 0,
-       all_names<Reduce>()},
+       "Make one value of a launch's readings: last (default), median, mean, min, max, sum or later-median",
+       0, all_names<Reduce>()},
       {"check", "REGEX", "What the program's result is; a setting that changes it never wins"},
       {"check-file", "FILE", "A file that the program writes; a setting that changes it never wins"},
       {"tolerance", "REL", "How far a number in the result may move, such as 1e-4"},

@@ -18,6 +18,7 @@
 #include "os/open_file.hpp"
 #include "report/reasons.hpp"
 #include "run/baseline_change.hpp"
+#include "run/metrics.hpp"
 #include "strategy/bisect/disclosure.hpp"
 #include "strategy/engine.hpp"
 #include "strategy/replay.hpp"
@@ -112,11 +113,18 @@ Plan plan_of(Run run, const Catalogue& catalogue, const Session& session) {
 ExitCode complete_run(Journal journal, const Catalogue& catalogue, const OutputOptions& output,
                       const Session& session) {
   const auto& launches = journal.run().launches;
+  const auto* chooser_at_start = figure_chooser(launches);
+  const auto show = [&] {
+    const auto* chooser = figure_chooser(launches);
+    const auto remarks =
+        chooser != chooser_at_start ? notes_on_figures(journal.run().options, *chooser) : Notes();
+    return show_results(judge(std::move(journal).release()), output, session, remarks);
+  };
   try {
     // Another process may have finished it just before this one took the lock.
     if (!journal.run().conclusion) launch(journal, catalogue, session, Extent::whole_run);
   } catch (const Interrupted& stop) {
-    show_results(judge(std::move(journal).release()), output, session);
+    show();
     return static_cast<ExitCode>(stop.exit_status);
   } catch (const BaselineError&) {
     if (std::ranges::all_of(launches, [](const Launch& launch) { return launch.failure.has_value(); }))
@@ -129,7 +137,7 @@ ExitCode complete_run(Journal journal, const Catalogue& catalogue, const OutputO
     if (launches.empty()) discard(journal.run());
     throw;
   }
-  return show_results(judge(std::move(journal).release()), output, session);
+  return show();
 }
 
 }  // namespace envtune::cli

@@ -61,6 +61,10 @@ void require_usable_files(const std::optional<std::filesystem::path>& out, const
         "--out names the run file, which is JSON Lines, as in run.jsonl. For a report, write: --html {}",
         shell_word(out->filename().string())));
   }
+  if (out && !os::is_present(os::full_path(*out).parent_path())) {
+    throw UsageError(fmt::format("the folder of '{}' is missing. Create it, or name another with --out.",
+                                 printable(out->string())));
+  }
   std::vector<std::pair<std::string_view, std::filesystem::path>> earlier;
   for (const auto& [option, file] :
        {std::pair{"--html", output.html}, {"--out", out}, {"--save", output.save}}) {

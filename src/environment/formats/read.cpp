@@ -120,7 +120,9 @@ void settle_list(EnvFile& file, const std::string& name, std::string_view text) 
 void require_text(std::string_view text) {
   if (has(text.substr(0, 2), '\0'))
     throw UsageError("it seems to be UTF-16 without a byte order mark. Save it again as UTF-8.");
-  if (has(text, '\0') && !text.ends_with('\0')) throw UsageError("it is not a text file.");
+  // What env -0 prints begins with an assignment. Many a program ends with a NUL too.
+  if (has(text, '\0') && (!text.ends_with('\0') || text.find('\0') < text.find('=')))
+    throw UsageError("it is not a text file.");
   if (has(trim(text), '\r') && !has(text, '\n') && !has(text, '\0'))
     throw UsageError("its lines end in a bare CR, which no shell reads. Save it again with LF line endings.");
 }

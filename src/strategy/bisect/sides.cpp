@@ -77,13 +77,13 @@ class SideMaker {
     }
   }
 
-  // To drop a line is to ask for that, so even a limit goes.
+  // To drop a line is to ask for that, so even a limit or PATH goes.
   static void drop_removed(Environment& side, const SideFile& file, const Settings& before) {
     const auto order = side.variables.key_comp();
     std::set<std::string, NameOrder> mentioned(order);
     for (const auto& assignment : file.environment.as_set()) mentioned.insert(assignment.name);
     for (const auto& [name, value] : before) {
-      if (value && !mentioned.contains(name) && !is_login_name(name, order)) side.apply({name, std::nullopt});
+      if (value && !mentioned.contains(name)) side.apply({name, std::nullopt});
     }
   }
 

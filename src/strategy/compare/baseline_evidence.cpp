@@ -6,6 +6,7 @@
 #include "run/requirements.hpp"
 #include "stats/robust.hpp"
 #include "stats/t_test.hpp"
+#include "strategy/compare/earlier_results.hpp"
 #include "strategy/rounds.hpp"
 
 namespace envtune {
@@ -89,7 +90,7 @@ bool BaselineEvidence::has_minimum_evidence() const {
 
 bool BaselineEvidence::is_answered() const {
   if (!has_minimum_evidence()) return false;
-  if (run_->options.max_loss) return !is_loss_open(verdict().metrics);
+  if (run_->options.max_loss) return !is_loss_open(metric_verdicts());
   // Beside winners it gets their rounds. Alone, it is measured until it is known as well as it was then.
   return !run_->plan.candidates.empty() || std::ranges::all_of(series_, [&](const Series& it) {
     return it.comparison.rounds() == 0 || verdict_on(it).verdict != Verdict::inconclusive ||
@@ -101,9 +102,16 @@ bool BaselineEvidence::wants_launch() const {
   return !answered_ && measured_.size() < run_->options.limits.max_runs.value_or(SIZE_MAX);
 }
 
+std::vector<MetricVerdict> BaselineEvidence::metric_verdicts() const {
+  std::vector<MetricVerdict> verdicts;
+  verdicts.reserve(series_.size());
+  for (const auto& series : series_) verdicts.push_back(verdict_on(series));
+  return verdicts;
+}
+
 BaselineVerdict BaselineEvidence::verdict() const {
-  BaselineVerdict verdict{.launches = measured_.size()};
-  for (const auto& series : series_) verdict.metrics.push_back(verdict_on(series));
+  BaselineVerdict verdict{.launches = measured_.size(), .metrics = metric_verdicts()};
+  verdict.changed_result = first_changed(run_->earlier->results, run_->options.check, measured_);
   if (run_->earlier->met_requirements && !measured_.empty())
     verdict.missed = first_missed(run_->options.requirements, measured_, measured_);
   return verdict;

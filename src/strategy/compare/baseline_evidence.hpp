@@ -34,6 +34,7 @@ class BaselineEvidence {
 
   [[nodiscard]] double error_then(const Series& series) const;
   [[nodiscard]] MetricVerdict verdict_on(const Series& series) const;
+  [[nodiscard]] std::vector<MetricVerdict> metric_verdicts() const;
   [[nodiscard]] bool is_answered() const;
 
   const Run* run_;

@@ -100,13 +100,22 @@ bool CandidateEvidence::has_open_question() const {
   });
 }
 
-bool CandidateEvidence::needs_rounds_to_win() const {
+// A gate's pass leads people to use a setting, as a win does.
+bool CandidateEvidence::is_fit_for_use(const std::vector<MetricVerdict>& metrics) const {
+  const auto passes = [](const MetricVerdict& it) {
+    return !it.loss || it.loss->kind == LossVerdict::Kind::within_limit;
+  };
+  return overall(metrics) == Verdict::better ||
+         (run_->options.max_loss && !metrics.empty() && std::ranges::all_of(metrics, passes));
+}
+
+bool CandidateEvidence::needs_rounds_for_rare_failures() const {
   const auto& options = run_->options;
   const auto made = measured_.size();
   if (!options.limits.seeks_rare_failures || options.program.suite || made >= launches_to_show_a_rare_failure)
     return false;
   return time_in_rounds_ / made * (launches_to_show_a_rare_failure - made) <= time_for_rare_failures &&
-         overall(metric_verdicts()) == Verdict::better;
+         is_fit_for_use(metric_verdicts());
 }
 
 // A gate needs no verdict, unless --fail-if could still turn a pass into a failure.
@@ -138,8 +147,8 @@ bool CandidateEvidence::is_answered(const ResultCheck& check) const {
   const auto result = check.judge(measured_);
   if (result.state == CheckOutcome::State::certainly_differs) return true;
   const bool in_doubt = result.wants_more_rounds() && rounds() < most_rounds_for_doubts;
-  return !open && !in_doubt &&
-         (!seeks_verdict || (!rounds_->stalls_are_in_doubt() && !needs_rounds_to_win()));
+  if (open || in_doubt || (seeks_verdict && rounds_->stalls_are_in_doubt())) return false;
+  return cannot_win || !needs_rounds_for_rare_failures();
 }
 
 bool CandidateEvidence::wants_launch() const {
@@ -227,8 +236,8 @@ CandidateVerdict CandidateEvidence::verdict(const ResultCheck& check) const {
 
   if (rounds() > 0) std::ranges::move(check.notes_on(outcome), std::back_inserter(result.notes));
   if (has_carry_over()) result.notes.emplace_back(note::CarryOver{});
-  if (result.verdict == Verdict::better && !run_->options.program.suite &&
-      measured_.size() < launches_to_show_a_rare_failure)
+  if (!is_ruled_out(result.verdict) && missing.empty() && is_fit_for_use(result.metrics) &&
+      !run_->options.program.suite && measured_.size() < launches_to_show_a_rare_failure)
     result.notes.emplace_back(note::FewLaunches{measured_.size()});
   std::ranges::move(suite_notes(), std::back_inserter(result.notes));
   return result;

@@ -38,7 +38,8 @@ class CandidateEvidence {
   [[nodiscard]] bool counts(const MetricComparison& metric) const;
   [[nodiscard]] bool any_judged(MetricComparison::State state) const;
   [[nodiscard]] bool has_open_question() const;
-  [[nodiscard]] bool needs_rounds_to_win() const;
+  [[nodiscard]] bool is_fit_for_use(const std::vector<MetricVerdict>& metrics) const;
+  [[nodiscard]] bool needs_rounds_for_rare_failures() const;
   [[nodiscard]] std::size_t rounds() const { return rounds_ ? rounds_->count() : 0; }
   [[nodiscard]] std::span<const MetricComparison> comparisons() const;
   [[nodiscard]] std::vector<MetricVerdict> metric_verdicts() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/requirements.hpp"
+#include "strategy/compare/earlier_results.hpp"
 #include "text/strings.hpp"
 
 namespace envtune {
@@ -66,6 +67,7 @@ EarlierRun as_earlier_run(const JudgedRun& judged) {
     if (auto values = earlier_metric(metric, baseline); !values.values.empty())
       earlier.baseline.push_back(std::move(values));
   }
+  earlier.results = steady_results(run.options.check, baseline);
   earlier.met_requirements = !baseline.empty() && !first_missed(run.options.requirements, baseline, baseline);
   earlier.winners = winners_of(judged);
   return earlier;
