@@ -68,7 +68,8 @@ Json best_json(const Tuning& tuning, const Summary& summary, const Program& prog
   const auto command = command_with(program, best);
   const auto gain = best.empty() ? Gain{1, 1, 1} : tuning.objective.gain;
   auto shares = Json::object();
-  for (const auto& kept : tuning.best) shares[kept.setting.bare_name()] = kept.share;
+  for (const auto& kept : tuning.best)
+    shares[kept.setting.bare_name()] = tuning.knows_shares() ? Json(kept.share) : Json();
   return {{"settings", plain_settings_json(best)},
           {"params", params_json(best)},
           {"command", command.words},

@@ -23,10 +23,10 @@ std::string measured_gain(const MetricVerdict& metric, const Style& style) {
   return style.wrap(text);
 }
 
-std::string shares(const std::vector<KeptSetting>& best, const Style& style) {
-  if (best.empty()) return {};
+std::string shares(const Tuning& tuning, const Style& style) {
+  if (!tuning.knows_shares()) return {};
   Table table{.header = {"Setting", "Share of the gain (the model's estimate)"}, .indent = 2};
-  for (const auto& [setting, share] : best)
+  for (const auto& [setting, share] : tuning.best)
     table.rows.push_back({describe(setting), fmt::format("{:.0f}%", share * 100)});
   return '\n' + table.render(style);
 }
@@ -44,8 +44,8 @@ std::string culprits(const std::vector<Culprit>& ruled_out, const Style& style) 
 }  // namespace
 
 std::string tuning_text(const Tuning& tuning, const Style& style) {
-  std::string text = '\n' + style.wrap(reason_of(tuning)) + measured_gain(tuning.objective, style) +
-                     shares(tuning.best, style);
+  std::string text =
+      '\n' + style.wrap(reason_of(tuning)) + measured_gain(tuning.objective, style) + shares(tuning, style);
   if (!tuning.notes.empty()) text += '\n';
   for (const auto& note : describe(tuning.notes))
     text += style.wrap(note, style.paint(Tone::warning, "Note: "));

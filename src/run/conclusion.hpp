@@ -119,6 +119,10 @@ struct Tuning {
   Notes notes;
   std::vector<MetricVerdict> metrics;  ///< Of the answer, from the confirming rounds. The objective first.
 
+  [[nodiscard]] bool knows_shares() const {
+    return !best.empty() && find_note<note::SharesUnknown>(notes) == nullptr;
+  }
+
   /// Version 1.0.0 stored the objective alone.
   [[nodiscard]] std::vector<MetricVerdict> answer_metrics() const {
     return metrics.empty() && !best.empty() ? std::vector{objective} : metrics;

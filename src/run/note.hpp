@@ -166,6 +166,9 @@ struct NoEffect {
   AboutSetting cause;
 };
 struct CardShared {};
+struct BaselineCountsFailures {};
+/// The confirmed gain is far more than the search expected, so its model cannot say which setting brings it.
+struct SharesUnknown {};
 /// The first launch goes on, and does what a server or a long job does.
 struct Listens {
   int port = 0;
@@ -219,7 +222,8 @@ using Note =
                  note::UnconfirmedFailure, note::Checked, note::FileVaries, note::FewLaunches,
                  note::CarryOver, note::OneTimeWork, note::JudgedByFigure, note::FigureMissing,
                  note::WallTimeGain, note::NoEffect, note::CardShared, note::Listens, note::KeepsPrintingRate,
-                 note::StillWaiting, note::MissedRequirement, Reach, GpuDisturbance, SuiteWaiver>;
+                 note::StillWaiting, note::MissedRequirement, note::BaselineCountsFailures,
+                 note::SharesUnknown, Reach, GpuDisturbance, SuiteWaiver>;
 using Notes = std::vector<Note>;
 
 /// The first note of that kind, or null.

@@ -92,6 +92,8 @@ std::optional<Launch> Engine::try_launch(Request request) {
 
   const auto exit = observed.exit;
   if (observed.shared_card) warn_once(note::CardShared{});
+  if (request.is_baseline() && exit.succeeded() && !observed.readout.log.failure_counts.empty())
+    warn_once(note::BaselineCountsFailures{});
   trace_ = std::move(observed.trace);
   auto made = recorder_.record(request, std::move(observed));
   const auto& objective = run().options.objective;

@@ -102,6 +102,11 @@ TEST_CASE("a figure has a name, a direction, a resolution and its line") {
   CHECK_THAT(read_streams(std::string(900, '.') + " took 1.5 s\n").figures.at(0).line, mentions("1.5 s"));
 }
 
+TEST_CASE("a rate that ends a sentence is not named by the words before it") {
+  CHECK(read_streams("Generated 192 tokens at 51.1 tok/s\n").figures.at(0).name == "speed");
+  CHECK(read_streams("format 51.1 tok/s\n").figures.at(0).name == "format tok/s");
+}
+
 TEST_CASE("rows of equal standing are all headlines, in the order printed") {
   const auto table = read_streams("| test | t/s |\n|--|--|\n| pp512 | 90.1 |\n| tg128 | 9.5 |\n");
   CHECK(headline_names(table) == std::vector<std::string>{"pp512 t/s", "tg128 t/s"});

@@ -3,6 +3,7 @@
 #include "report/notes.hpp"
 #include "report/reasons.hpp"
 #include "report/summary.hpp"
+#include "strategy/judge/tuning_review.hpp"
 #include "strategy/plan/discovery.hpp"
 #include "support/built_in.hpp"
 #include "support/catch.hpp"
@@ -167,6 +168,34 @@ TEST_CASE("a setting whose last launch failed does not win, wherever the limit f
     CHECK(answer != "FAST=1");
   }
   CHECK(last_failures > 0);
+}
+
+TEST_CASE("failures that the baseline counts too get one warning") {
+  const std::size_t failures = GENERATE(0, 4);
+  FakeRun fake(Mode::try_settings, "FAST=1", [&](const Environment& environment) {
+    auto behaviour = typical_program(environment);
+    behaviour.out += "Non-2xx responses: " + std::to_string(failures) + '\n';
+    return behaviour;
+  });
+  fake.run();
+  const auto tells = [](const std::string& warning) {
+    return contains(warning, "failures even at the baseline");
+  };
+  CHECK(std::ranges::count_if(fake.warnings, tells) == (failures > 0 ? 1 : 0));
+}
+
+TEST_CASE("fresh rounds outrank the estimates of tune's model") {
+  using enum SearchEnd::Kind;
+  const auto reviewed = [](SearchEnd::Kind end, double estimate) {
+    Tuning tuning{.reason = SearchEnd{end, {.gain = estimate}}};
+    if (end == confirmed) tuning.best = {{{"A", "1"}, 0.5}, {{"B", "1"}, 0.5}};
+    tuning.objective.gain = Gain{5, 4, 6};
+    review(Run{}, tuning);
+    return tuning;
+  };
+  CHECK(reviewed(confirmed, 3).knows_shares());
+  CHECK_FALSE(reviewed(confirmed, 1.2).knows_shares());
+  CHECK(std::get<SearchEnd>(reviewed(unconfirmed, 130).reason).best.gain == 6);
 }
 
 TEST_CASE("another normal status, or a daemon that the baseline lacks, changes the result") {

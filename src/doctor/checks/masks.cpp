@@ -43,6 +43,7 @@ Fix mask_fix(const MaskReading& reading) {
   if (lower(trim(reading.value)) == "all")
     return Fix::unset(reading.variable, "Without a mask, every device is visible:");
   if (reading.probably_meant) return {.settings = {{reading.variable, reading.probably_meant}}};
+  if (!has(mask::gpu_lists, reading.variable)) return Fix::unset(reading.variable, "Drop this mask:");
   return Fix::unset(reading.variable,
                     "List the devices that you want by number, from 0, with commas. Or drop this mask:");
 }

@@ -135,6 +135,8 @@ std::string name_of_figure(const Field& field, const Meaning& meaning) {
     return words;
   };
   auto name = plain(meaning.label);
+  // In "wrote 192 tokens at 51 tok/s", the words before the rate belong to another number.
+  if (meaning.unit.kind == UnitKind::rate && (' ' + name).ends_with(" at")) return "speed";
   const std::string_view row = field.in_table && !field.row->empty() ? field.row->text : meaning.row;
   if (field.label->is_vague || name.empty() || (field.in_table && !field.row->empty()))
     name = joined(plain(trim(row.substr(row.rfind(':') + 1))), name);

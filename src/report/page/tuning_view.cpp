@@ -68,6 +68,7 @@ View tuning_view(const JudgedRun& judged) {
   for (const auto& [setting, share] : tuning->best)
     kept.push_back(
         {{"settings", settings_view({setting})}, {"share", std::lround(std::clamp(share, 0.0, 1.0) * 100)}});
+  if (!tuning->knows_shares()) kept.clear();
   auto searched = View::array();
   for (const auto& knob : judged.run.plan.knobs)
     searched.push_back({{"settings", settings_view(knob.choices)}});

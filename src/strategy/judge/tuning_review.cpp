@@ -1,5 +1,8 @@
 #include "strategy/judge/tuning_review.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "run/requirements.hpp"
 #include "strategy/judge/wall_time_gains.hpp"
 
@@ -38,6 +41,17 @@ void add_no_effect_causes(const TraceSummary& trace, Tuning& tuning) {
   }
 }
 
+// Fresh rounds outrank the model. Its shares stand only if it foresaw half of their gain, on a log scale.
+void reconcile_estimate(Tuning& tuning) {
+  auto* end = std::get_if<SearchEnd>(&tuning.reason);
+  const auto& measured = tuning.objective.gain;
+  if (end == nullptr || !measured || !measured->low || !measured->high) return;
+  if (tuning.best.size() > 1 && *measured->low > 1 && end->best.gain < std::sqrt(*measured->low))
+    tuning.notes.emplace_back(note::SharesUnknown{});
+  if (end->kind == SearchEnd::Kind::unconfirmed)
+    end->best.gain = std::clamp(end->best.gain, *measured->low, *measured->high);
+}
+
 }  // namespace
 
 void withhold_answer(Tuning& tuning, SearchEnd::Kind why) {
@@ -51,6 +65,7 @@ void withhold_answer(Tuning& tuning, SearchEnd::Kind why) {
 void review(const Run& run, Tuning& tuning) {
   add_hiding_culprits(run.plan, tuning);
   if (!run.options.allow_numerics && run.options.check.names_result()) withhold_unchecked_numerics(tuning);
+  reconcile_estimate(tuning);
   const auto* chooser = figure_chooser(run.launches);
   if (!run.options.objective && !run.options.program.server && chooser != nullptr &&
       !chooser->figure_choice->chosen.empty())

@@ -32,12 +32,14 @@ Seconds Pace::typical_launch() const {
 std::size_t Pace::launches_left(const Spent& spent) const {
   const Limits& limits = options_->limits;
   const auto used = static_cast<double>(spent.launches);
-  double left = most_launches - used;
+  // Confirming rounds that the user demands must not use up what is meant for the search.
+  const double demanded = 2 * (static_cast<double>(limits.min_runs) - 1);
+  double left = most_launches + demanded - used;
   if (limits.max_launches) left = std::min(left, static_cast<double>(*limits.max_launches) - used);
   if (limits.budget) left = std::min(left, (*limits.budget - spent.time) / typical_launch());
   if (limits.default_budget) {
     // However slow the program, it gets enough launches to find and confirm a large effect.
-    const double enough = std::min(60.0, 24 + 2 * static_cast<double>(knobs_));
+    const double enough = demanded + std::min(60.0, 24 + 2 * static_cast<double>(knobs_));
     left = std::min(left, std::max(enough - used, (default_budget - spent.time) / typical_launch()));
   }
   return static_cast<std::size_t>(std::max(left, 0.0));

@@ -108,6 +108,13 @@ TEST_CASE("a confirming round that an interruption cuts in two is left unpaired"
   CHECK(count_phase(simulation, Phase::confirm) == 14);
 }
 
+TEST_CASE("confirming rounds that the user demands leave the search its launches") {
+  Simulation simulation(two_gains, 1, 5);
+  simulation.options.limits = {.min_runs = 500, .max_runs = 500};
+  simulation.run(30);
+  CHECK(count_phase(simulation, Phase::search) > 20);
+}
+
 TEST_CASE("a budget in seconds leaves time to confirm") {
   Simulation simulation(two_gains, 3, 10);
   simulation.options.limits.budget = Seconds(40);
