@@ -84,6 +84,10 @@ void inspect_process(InspectedSystem& inspected, const Arguments& arguments) {
 
 Inventory container_machine(const Inventory& host, const FileEnvironment& container,
                             const Catalogue& catalogue) {
+  if (std::ranges::none_of(host.devices, &Device::is_gpu)) {
+    note("No GPU is known here. To see what the container gets, add its host's: --inventory FILE");
+    return host;
+  }
   const auto inside = within_container(host, checked_as_set(container), catalogue);
   note(inside ? "These are the devices that the container is given, by its own numbers."
               : "The container is given no GPU, or ones that the file does not tell. These are the host's.");

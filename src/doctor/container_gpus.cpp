@@ -76,8 +76,10 @@ std::optional<Inventory> within_container(Inventory machine, const CheckedEnviro
   for (const auto vendor : {Vendor::nvidia, Vendor::amd}) {
     auto cards = cards_of(vendor, machine.devices);
     // Where a variable shows that a GPU is wanted, it is checked as if that had been given.
-    if (!may_get_gpus_of(vendor, environment) && variables_for(vendor, environment, catalogue).empty() &&
-        !environment.has(mask::cuda_visible)) {
+    const bool wants_none = !may_get_gpus_of(vendor, environment) &&
+                            variables_for(vendor, environment, catalogue).empty() &&
+                            !environment.has(mask::cuda_visible);
+    if (wants_none || (vendor == Vendor::nvidia && lists_no_gpu(environment, catalogue))) {
       withheld.insert(withheld.end(), cards.begin(), cards.end());
     } else if (gpus && gpus->vendor.value_or(vendor) == vendor && cards.size() > gpus->count) {
       const auto given = find_cards(*gpus, cards, machine.devices);
@@ -104,6 +106,16 @@ bool may_be_container(const CheckedEnvironment& environment, const Catalogue& ca
 
 bool is_started_container(const FileEnvironment& source) {
   return source.container && !source.container->image.empty() && source.syntax != Syntax::dockerfile;
+}
+
+bool lists_no_gpu(const CheckedEnvironment& environment, const Catalogue& catalogue) {
+  const auto& container = environment.source.container;
+  if (!container || !is_started_container(environment.source) || container->asks_for_gpus ||
+      container->scheduled || container->privileged || !container->devices.empty())
+    return false;
+  const auto& list = catalogue.facts().containers.gpu_list;
+  const auto value = environment.get(list);
+  return value && has(std::array{"", "none", "void"}, *value) && !environment.is_computed(list);
 }
 
 bool may_get_gpus_of(Vendor vendor, const CheckedEnvironment& environment) {

@@ -34,6 +34,9 @@ bool may_be_container(const CheckedEnvironment& environment, const Catalogue& ca
 /// Whether the file says in full how the container is started, as a Dockerfile does not.
 bool is_started_container(const FileEnvironment& source);
 
+/// Whether its list of NVIDIA GPUs asks for none, and nothing else brings it one.
+bool lists_no_gpu(const CheckedEnvironment& environment, const Catalogue& catalogue);
+
 /// Whether its device files or its runtime may bring it that maker's GPUs.
 bool may_get_gpus_of(Vendor vendor, const CheckedEnvironment& environment);
 

@@ -182,12 +182,11 @@ std::string file_summary(const EnvFile& file) {
 
 /// The files that `files` take variables from, other than each other.
 std::vector<std::string> unopened_inclusions(std::span<const EnvFile> files) {
-  const auto file_name = [](const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); };
-  const auto given = texts_of(files, [&](const EnvFile& file) { return file_name(file.path); });
   std::vector<std::string> paths;
   for (const auto& file : files) {
     for (const auto& inclusion : file.inclusions) {
-      if (paths.size() < most_named && !has(given, file_name(inclusion.path)))
+      const auto is_named = [&](const EnvFile& given) { return inclusion.names(given.path); };
+      if (paths.size() < most_named && std::ranges::none_of(files, is_named))
         add_once(paths, excerpt(without_credentials(inclusion.path)));
     }
   }

@@ -232,6 +232,19 @@ std::string shards_are(const std::vector<std::size_t>& indices, std::size_t coun
                            : fmt::format("Shards {} are", join_words(names));
 }
 
+/// Those that tune searched, and that its answer has at the baseline's value.
+Settings parameters_left_alone(const JudgedRun& judged) {
+  const auto* tuning = std::get_if<Tuning>(&judged.conclusion.findings);
+  if (tuning == nullptr || tuning->best.empty()) return {};
+  auto parameters = judged.run.options.program.parameters;
+  std::erase_if(parameters, [&](const Setting& parameter) {
+    const auto is_changed = [&](const KeptSetting& kept) { return kept.setting.name == parameter.name; };
+    return !has_name(judged.run.options.given, parameter.name) ||
+           std::ranges::any_of(tuning->best, is_changed);
+  });
+  return parameters;
+}
+
 }  // namespace
 
 std::string describe(const Note& note) {
@@ -272,6 +285,9 @@ std::vector<std::string> run_remarks(const JudgedRun& judged) {
   auto remarks = warnings_of(judged);
   if (const auto* chooser = figure_chooser(run.launches))
     std::ranges::move(describe(notes_on_figures(run.options, *chooser)), std::back_inserter(remarks));
+  if (const auto kept = parameters_left_alone(judged); !kept.empty())
+    remarks.push_back(
+        fmt::format("The answer keeps {}: no other value was shown to be better.", describe(kept)));
   if (const auto& launcher = run.launcher()) {
     remarks.push_back(fmt::format(
         "The device table, CPU time and memory describe the launching host ({}), not the hosts where {} "

@@ -78,6 +78,9 @@ TEST_CASE("a container's variables must fit what it is given") {
               "other pods");
   check_fault("", container_with("NVIDIA_VISIBLE_DEVICES=none|CUDA_VISIBLE_DEVICES=0", {.runtime = "nvidia"}),
               container_list, "no GPU");
+  check_fault(two_cards, container_with("NVIDIA_VISIBLE_DEVICES=void", {.runtime = "nvidia"}), container_list,
+              "no GPU");
+  check_sound(two_cards, container_with("NVIDIA_VISIBLE_DEVICES=void", {}));
   check_fault("", container_with("CUDA_VISIBLE_DEVICES=0", {.runtime = "runc"}), cuda_mask, "--gpus all");
   check_fault("", container_with("HSA_OVERRIDE_GFX_VERSION=10.3.0", {.devices = {"/dev/dri"}}),
               "HSA_OVERRIDE_GFX_VERSION", "not given /dev/kfd");

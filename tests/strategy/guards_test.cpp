@@ -198,6 +198,13 @@ TEST_CASE("fresh rounds outrank the estimates of tune's model") {
   CHECK(std::get<SearchEnd>(reviewed(unconfirmed, 130).reason).best.gain == 6);
 }
 
+TEST_CASE("tune says which parameters its answer leaves alone") {
+  FakeRun fake(Mode::tune, "FAST=1", typical_program);
+  fake.options.program.parameters = {{"{size}", "512"}, {"{fixed}", "1"}};
+  fake.options.given.push_back({"{size}", "128"});
+  CHECK_THAT(join(run_remarks(fake.run()), "\n"), mentions("The answer keeps {size}=512: no other"));
+}
+
 TEST_CASE("another normal status, or a daemon that the baseline lacks, changes the result") {
   FakeRun fake(Mode::sweep, "FAST=1 STATUS=1 DAEMON=1", [](const Environment& environment) {
     auto behaviour = typical_program(environment);

@@ -52,7 +52,7 @@ void require_known_values(const FileEnvironment& one, const FileEnvironment& oth
 }
 
 void require_same_inclusions(const bisect::SideFile& one, const bisect::SideFile& other) {
-  for (const auto& [line, path] : one.inclusions) {
+  for (const auto& [line, path, service] : one.inclusions) {
     const auto digest_beside = [&name = path](const bisect::SideFile& side) {
       const auto folder = os::full_path(path_from(side.environment.file)).parent_path();
       const auto file = os::full_path(path_from(name), folder);

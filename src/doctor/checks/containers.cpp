@@ -139,17 +139,17 @@ void check_nvidia_request(const Container& container, const CheckInput& input, D
   const auto& environment = input.environment;
   const auto& list = input.catalogue.facts().containers.gpu_list;
   const auto names = variables_for(Vendor::nvidia, environment, input.catalogue);
-  if (names.empty() || container.asks_for_gpus || container.scheduled || container.privileged ||
-      !container.devices.empty())
-    return;
-  const auto* advice = "Start it with --gpus all or, in a Compose file, with gpus: all.";
-  if (const auto value = environment.get(list);
-      value && has(std::array{"", "none", "void"}, *value) && !environment.is_computed(list)) {
-    diagnosis.add(Finding::warning(Check::container, {list, names.front()},
-                                   fmt::format("{} gives the container no GPU, although {} is set for one.",
-                                               environment.show(list), names.front()),
-                                   {.settings = {{list, "all"}}}));
-  } else if (!may_get_gpus_of(Vendor::nvidia, environment)) {
+  if (lists_no_gpu(environment, input.catalogue)) {
+    if (names.empty() && !contains(container.runtime, "nvidia")) return;
+    auto finding = Finding::warning(
+        Check::container, {list},
+        fmt::format("{} gives the container no GPU, although {}.", environment.show(list),
+                    names.empty() ? "it has NVIDIA's runtime" : names.front() + " is set for one"),
+        {.settings = {{list, "all"}}});
+    if (!names.empty()) finding.variables.push_back(names.front());
+    diagnosis.add(std::move(finding));
+  } else if (!names.empty() && !container.scheduled && container.devices.empty() &&
+             !may_get_gpus_of(Vendor::nvidia, environment)) {
     const bool is_certain = !container.runtime.empty();
     diagnosis.add({Check::container,
                    is_certain ? Severity::warning : Severity::note,
@@ -158,7 +158,7 @@ void check_nvidia_request(const Container& container, const CheckInput& input, D
                                environment.show(names.front()),
                                is_certain ? " from the runtime " + excerpt(container.runtime)
                                           : ", unless nvidia is Docker's default runtime"),
-                   {.advice = advice}});
+                   {.advice = "Start it with --gpus all or, in a Compose file, with gpus: all."}});
   }
 }
 

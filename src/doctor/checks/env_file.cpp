@@ -32,7 +32,7 @@ IssueText text_for(SyntaxIssue issue) {
       return {
           "Lines end in CRLF, as on Windows. `source` keeps the \\r as part of each value, which some "
           "runtimes then reject.",
-          "Save it with LF line endings, or run dos2unix on it."};
+          "Save it with Unix (LF) line endings, which most editors offer in their status bar."};
     case SyntaxIssue::pasted_prefix:
       return {
           "A prompt's $ or a no-break space, as on a web page, stands before a name. envtune passed over it, "

@@ -50,6 +50,11 @@ Settings FileEnvironment::known_settings() const {
   return settings;
 }
 
+bool Inclusion::names(std::string_view file) const {
+  const auto last_part = [](std::string_view whole) { return whole.substr(whole.find_last_of("/\\") + 1); };
+  return last_part(path) == last_part(file);
+}
+
 FileEnvironment recorded_environment(std::vector<Assignment> assignments) {
   FileEnvironment environment{.assignments = std::move(assignments), .is_record = true};
   Environment listed;

@@ -150,6 +150,10 @@ struct FileFault {
 struct Inclusion {
   std::size_t line = 0;
   std::string path;
+  std::string service;  ///< The only one that takes them, below its own. Empty where that is not known.
+
+  /// By the last part of both paths, since this one is relative to a folder that may not be here.
+  [[nodiscard]] bool names(std::string_view file) const;
 };
 
 struct EnvFile {

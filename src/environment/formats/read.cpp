@@ -202,6 +202,18 @@ std::vector<FileEnvironment> stacked(std::vector<FileEnvironment> below,
   return below;
 }
 
+/// Those of `files` whose env_file names `included`.
+std::vector<std::string> services_taking(const EnvFile& included, std::span<const EnvFile> files) {
+  std::vector<std::string> services;
+  if (!included.inclusions.empty() || included.environments.front().container) return services;
+  for (const auto& file : files) {
+    for (const auto& inclusion : file.inclusions) {
+      if (!inclusion.service.empty() && inclusion.names(included.path)) services.push_back(inclusion.service);
+    }
+  }
+  return services;
+}
+
 }  // namespace
 
 EnvFile read_env_file(std::string_view bytes, const std::string& path) {
@@ -224,9 +236,19 @@ EnvFile read_env_file(std::string_view bytes, const std::string& path) {
 }
 
 std::vector<FileEnvironment> layered(std::span<const EnvFile> files) {
-  auto environments = files.front().environments;
-  for (const auto& file : files.subspan(1))
-    environments = stacked(std::move(environments), file.environments);
+  std::vector<FileEnvironment> environments;
+  for (const auto& file : files) {
+    if (!services_taking(file, files).empty()) continue;
+    environments =
+        environments.empty() ? file.environments : stacked(std::move(environments), file.environments);
+  }
+  // Each goes below what is there, so the last one goes first.
+  for (auto file = files.rbegin(); file != files.rend(); ++file) {
+    const auto services = services_taking(*file, files);
+    for (auto& environment : environments) {
+      if (has(services, environment.name)) environment = stacked(file->environments.front(), environment);
+    }
+  }
   return environments;
 }
 

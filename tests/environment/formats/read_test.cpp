@@ -174,6 +174,15 @@ TEST_CASE("a later file's values win, in each environment that they are for") {
                       {"more.yaml", "services:\n  b:\n    environment: [B=3]\n"}}) == "a:A[1] | b:A[2]B[3]");
 }
 
+TEST_CASE("a file that a service names is for that service alone, below its own variables") {
+  const std::string services =
+      "services:\n  a:\n    env_file: [./1.env, 2.env]\n    environment: [A=1]\n  b:\n    environment: "
+      "[A=2]\n";
+  CHECK(layers_shown({{"compose.yaml", services}, {"1.env", "A=0\nB=1"}}) == "a:A[1]B[1] | b:A[2]");
+  CHECK(layers_shown({{"1.env", "B=1"}, {"2.env", "B=2"}, {"compose.yaml", services}}) ==
+        "a:A[1]B[2] | b:A[2]");
+}
+
 TEST_CASE("whatever envtune emits is read back") {
   const auto form = *from_name<EmitForm>(GENERATE(from_range(all_names<EmitForm>())));
   const std::vector<std::string> pieces{"a", "0", " ", "'", "’",     "\"", "\\", "#",

@@ -126,9 +126,9 @@ class ComposeReader {
   }
 
  private:
-  void include(const Node& item) {
+  void include(const Node& item, const std::string& service = {}) {
     for (const auto* path : (item.is_map() ? item["path"] : item).one_or_many())
-      file_.inclusions.push_back({path->line, path->text});
+      file_.inclusions.push_back({path->line, path->text, service});
   }
 
   void add_to_last_service(const Node& environment) {
@@ -161,7 +161,7 @@ class ComposeReader {
     for (const auto* layer : with_its_bases(service.value)) {
       read_container(*layer, container, file_);
       read_variables(*layer, environment);
-      for (const auto* item : (*layer)["env_file"].one_or_many()) include(*item);
+      for (const auto* item : (*layer)["env_file"].one_or_many()) include(*item, environment.name);
       include((*layer)["extends"]["file"]);
       container.gpus_are_computed |= (*layer)["extends"]["file"].exists();
       if ((*layer)["entrypoint"].exists()) entrypoint = &(*layer)["entrypoint"];
