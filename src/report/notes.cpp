@@ -67,7 +67,7 @@ std::string words_for(const note::FileVaries& it) {
 }
 
 std::string words_for(note::FewLaunches it) {
-  return fmt::format("It was checked in only {}, so a rare failure could have been missed.",
+  return fmt::format("It was tried in only {}, so a rare failure could have been missed.",
                      count_of(it.launches, "launch", "launches"));
 }
 

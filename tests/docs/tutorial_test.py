@@ -16,6 +16,7 @@ from pathlib import Path
 from markdown import ROOT, Page
 
 ENVTUNE = Path(sys.argv.pop(1)).resolve()
+POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 END_OF_STEP = "--- end of step ---"
 # A number within a name or a setting, as in fp32 or A=1, is no figure.
 FIGURE = re.compile(r"(?<![\w=.])\d+(?:[.,]\d+)*(?:×|%| (?:[mu]?s|[KMG]iB)\b)?")
@@ -63,6 +64,9 @@ class Tutorial(unittest.TestCase):
         # In some containers it alone leads to the GPU's driver.
         if libraries := os.environ.get("LD_LIBRARY_PATH"):
             environment["LD_LIBRARY_PATH"] = libraries
+        # The page shows a machine without a GPU, where PoCL is the only OpenCL driver.
+        if POCL.exists():
+            environment |= {"OCL_ICD_VENDORS": str(POCL), "OCL_ICD_FILENAMES": POCL.read_text().strip()}
         ran = subprocess.run(
             ["bash", "-e", "-o", "pipefail", "-c", "".join(f"{step.commands}echo '{END_OF_STEP}'\n" for step in steps)],
             cwd=home,
