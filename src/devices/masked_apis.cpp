@@ -28,7 +28,7 @@ MaskedApis masked_apis_in(const Inventory& inventory, std::span<const Api> apis)
   MaskedApis masked{.of_gpus = std::ranges::any_of(devices, &Device::is_gpu)};
   // Beside a card, a CPU or an integrated GPU is hidden on purpose.
   const auto matters = [&](const Device& it) {
-    return it.is_gpu() == masked.of_gpus && !(shows_card && it.kind == DeviceKind::integrated);
+    return it.is_gpu() == masked.of_gpus && (!shows_card || it.kind != DeviceKind::integrated);
   };
   for (const auto api : apis) {
     if (std::ranges::any_of(devices, [&](const Device& it) { return matters(it) && it.placement(api); }))

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "environment/credentials.hpp"
 #include "environment/placeholders.hpp"
@@ -147,7 +148,8 @@ Tone tone_of(Verdict verdict) {
 
 std::string format_value(const std::optional<double>& value, const std::string& unit) {
   if (!value) return {};
-  if (unit == "B" && *value >= 1 && *value < 1e18) return format_bytes(static_cast<std::uint64_t>(*value));
+  if (unit == "B" && *value >= 1 && *value < 1e18)
+    return format_bytes(static_cast<std::uint64_t>(std::llround(*value)));
   if (unit == "s" && *value < 1) return format_number(*value * 1e3) + " ms";
   return unit.empty() ? format_number(*value) : fmt::format("{} {}", format_number(*value), printable(unit));
 }

@@ -23,12 +23,6 @@ std::string_view shell_for_exports() {
   }
 }
 
-View step_view(const Guidance::Step& step, const Run& run) {
-  auto lines = step.lines;
-  if (step.starts_run) lines.insert(lines.begin(), line_to_program_folder(run.options.program));
-  return {{"sentence", step.sentence}, {"has_lines", !lines.empty()}, {"lines", lines}};
-}
-
 View effects_view(std::span<const Guidance::Effect> effects) {
   const auto listed = effects.first(std::min(most_listed, effects.size()));
   return {
@@ -78,6 +72,12 @@ std::string runners_up_words(std::vector<std::string> names) {
 }
 
 }  // namespace
+
+View step_view(const Guidance::Step& step, const Run& run) {
+  auto lines = step.lines;
+  if (step.starts_run) lines.insert(lines.begin(), line_to_program_folder(run.options.program));
+  return {{"sentence", step.sentence}, {"has_lines", !lines.empty()}, {"lines", lines}};
+}
 
 View answer_view(const JudgedRun& judged, const Summary& summary) {
   using enum Guidance::Kind;

@@ -1,7 +1,7 @@
 #include "report/page/check_views.hpp"
 
 #include "report/check_words.hpp"
-#include "report/next_commands.hpp"
+#include "report/page/views.hpp"
 #include "report/recheck_words.hpp"
 #include "run/gate.hpp"
 #include "text/json.hpp"
@@ -59,11 +59,7 @@ View with_advice_of_check(View answer, const JudgedRun& judged) {
 
   answer["has_later_steps"] = false;
   answer["later_steps"] = View::array();
-  answer["first_steps"] = array_of(words.steps, [&](const Guidance::Step& step) {
-    auto lines = step.lines;
-    if (step.starts_run) lines.insert(lines.begin(), line_to_program_folder(run.options.program));
-    return View{{"sentence", step.sentence}, {"has_lines", !lines.empty()}, {"lines", lines}};
-  });
+  answer["first_steps"] = array_of(words.steps, [&](const auto& step) { return step_view(step, run); });
   return answer;
 }
 

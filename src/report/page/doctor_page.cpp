@@ -109,7 +109,7 @@ class DoctorView {
     const auto mark = comment("", finding.syntax);
     if (std::ranges::all_of(lines, [&](const std::string& line) { return line.starts_with(mark); })) {
       for (const auto& line : std::exchange(lines, {}))
-        advice = trim(advice + ' ' + line.substr(mark.size()));
+        advice = trim(fmt::format("{} {}", advice, line.substr(mark.size())));
     }
     const auto message = text(finding.message);
     const auto title = text(step_title(finding));

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "report/guidance.hpp"
 #include "report/page/template.hpp"
 #include "report/summary.hpp"
 
@@ -33,6 +34,7 @@ View variables_view(std::span<const JudgedRun> runs);
 void link_settings(View& view, const View& variables);
 
 // Parts of several.
+View step_view(const Guidance::Step& step, const Run& run);
 View settings_view(const Settings& settings);
 View verdict_view(std::optional<Verdict> verdict);
 View verdict_view(const CandidateVerdict& candidate);  ///< With the kind of its failure.
