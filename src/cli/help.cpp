@@ -83,8 +83,7 @@ std::string overview(const Style& style) {
 std::string getting_started(const Style& style) {
   return style.wrap(
              "envtune finds, measures and tunes the environment variables of GPU programs. It has no window "
-             "of "
-             "its own: you type commands to it.") +
+             "of its own: you type commands to it.") +
          style.section(
              "To start",
              style.wrap("Go back to the folder in which you double-clicked envtune.", "  1. ") +

@@ -172,8 +172,7 @@ std::string closing_step(const Bisection& bisection, const JudgedRun& judged) {
                  : where_else_to_look(judged.run);
     case too_rare:
       return "The symptom is too rare or too slight to trace. Give a command that repeats the work, so that "
-             "a "
-             "launch shows it more plainly.";
+             "a launch shows it more plainly.";
     case goes_otherwise:
       return "That is not all: the program then goes wrong in another way. After the change, run bisect "
              "again.";

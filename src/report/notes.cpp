@@ -108,14 +108,12 @@ std::string words_for(const note::MissedRequirement& it) { return describe(it) +
 
 std::string words_for(note::BaselineCountsFailures /*fact*/) {
   return "The program reports failures even at the baseline, so what is timed may be its error messages. To "
-         "see "
-         "them, add --show-output.";
+         "see them, add --show-output.";
 }
 
 std::string words_for(note::SharesUnknown /*fact*/) {
   return "The search ended before it could tell which of these settings bring the gain, and some may do "
-         "nothing. "
-         "To find out, give tune just these.";
+         "nothing. To find out, give tune just these.";
 }
 
 std::string words_for(note::CardShared /*fact*/) {

@@ -148,8 +148,7 @@ std::string step_after(const Run& run, const Failure& failure) {
            "or allow it longer with --timeout.";
   if (failure.kind == FailureKind::timeout && !program.server && prints_local_address(failure))
     return "It seems to be a server, which never ends by itself. Start it with --serve, and put a command "
-           "that "
-           "gives it work after the --. If it does end, allow it longer with --timeout.";
+           "that gives it work after the --. If it does end, allow it longer with --timeout.";
   if (failure.kind == FailureKind::timeout) return "Allow it longer with --timeout.";
   if (failure.kind == FailureKind::no_metric)
     return "Compare the option with what it prints; --show-output shows all of that.";

@@ -69,9 +69,8 @@ class TraceWriter {
     if (trace_.misses_python_reads) {
       text += style_.wrap(
           "A Python ran that could not be watched: it is portable or packaged, or was started with -E, -I, "
-          "-S "
-          "or a PYTHONPATH of its own. The catalogued packages whose DLLs it loaded were searched for names. "
-          "Scripts, and packages that are only Python, were not.");
+          "-S or a PYTHONPATH of its own. The catalogued packages whose DLLs it loaded were searched for "
+          "names. Scripts, and packages that are only Python, were not.");
     }
     return text +
            style_.wrap(
@@ -178,8 +177,7 @@ std::string trace_text(const Trace& trace, const Environment& environment, const
       trace.misses_compiled_reads
           ? "envtune-trace.exe is missing, or may not debug the program: a virus scanner can cause either."
           : "The program did not load the tracing library: static binaries, setuid programs and those built "
-            "for "
-            "another processor never do.";
+            "for another processor never do.";
   return writer.named_section(findings.named) +
          style.wrap(fmt::format("Nothing could be traced, so no read was seen. {} To test a variable by its "
                                 "effect instead: envtune try NAME=VALUE -- COMMAND",

@@ -47,8 +47,7 @@ Command bisect_command() {
       "Launches COMMAND in a good and a bad environment, and then in mixtures of the two, until it knows the "
       "fewest of the bad one's values that make it fail, change its result or run slower. A FILE is what {} "
       "prints, or any file that doctor reads. What neither file sets comes from your own environment, and "
-      "what "
-      "only one sets is unset in the other.",
+      "what only one sets is unset in the other.",
       user_shell() == Syntax::sh ? "env" : "cmd's set");
   static const auto last_week = "It was fast last week, when I ran " + line_to_save_variables("then.env");
   return {.name = "bisect",

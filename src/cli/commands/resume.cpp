@@ -104,8 +104,7 @@ void take_from_other_system(Run& run) {
   if (run.conclusion) return;
   throw UsageError(
       fmt::format("this run began on {}, and launches here would not compare with its own. Resume it there, "
-                  "or start a new "
-                  "run. To see what it has measured: envtune report {}",
+                  "or start a new run. To see what it has measured: envtune report {}",
                   ran_on_windows(options.program) ? "Windows" : "Linux", shell_word(run.path.string())));
 }
 

@@ -108,8 +108,7 @@ Command select_command() {
                {"ignore-masks", "", "Also choose among the devices that the present masks hide"},
                {"emit", "FORM",
                 "Write for sh (the default; on Windows, the shell in use), fish, powershell or cmd; or as "
-                "dotenv, docker, compose, "
-                "systemd, setx or wrapper",
+                "dotenv, docker, compose, systemd, setx or wrapper",
                 0, all_names<EmitForm>()}}),
           .examples = {{"Use the graphics card, not the integrated GPU, in this shell",
                         runs_on_windows ? "envtune select discrete" : "eval \"$(envtune select discrete)\""},

@@ -26,8 +26,7 @@ ShellWords words_of_shell() {
 Command tune_command() {
   static const auto details = fmt::format(
       "Searches combinations, confirms the winner on fresh launches, and prints the fewest {0} lines that "
-      "give "
-      "the gain. Without settings it traces COMMAND once, and takes the catalogue's safe values for the "
+      "give the gain. Without settings it traces COMMAND once, and takes the catalogue's safe values for the "
       "variables that it reads. Only the {0} lines go to stdout.",
       words_of_shell().keyword);
   static const auto saving =

@@ -67,8 +67,7 @@ void require_safe_on_windows(const Settings& values, const Program& program) {
       continue;
     throw UsageError(
         fmt::format("{} has special characters, which a shell would not take as text where it stands. Give "
-                    "{} straight to "
-                    "the program, or to a script.",
+                    "{} straight to the program, or to a script.",
                     describe(setting), setting.name));
   }
 }

@@ -177,8 +177,7 @@ std::vector<Option> run_options(Mode mode) {
       {"maximize", "REGEX", "The same, where higher is better"},
       {"metric", "NAME",
        "Judge by a reported metric, a built-in one such as wall_time or peak_gpu_memory, the printed speed "
-       "with this label "
-       "or unit, or the main one: auto",
+       "with this label or unit, or the main one: auto",
        0, metric_names()},
       {"reduce", "HOW",
        "Make one value of a launch's readings: last (default), median, mean, min, max, sum or later-median",

@@ -190,8 +190,7 @@ std::optional<Finding> msvc_fault(const MsvcFacts& facts, const CheckInput& inpu
     const bool too_new = is_too_new(other, facts.accepted);
     finding->fix.advice = fmt::format(
         "The installed MSVC {} is too {} for this CUDA. Add a toolset {} with the Visual Studio Installer, "
-        "and "
-        "run envtune doctor again.",
+        "and run envtune doctor again.",
         other, too_new ? "new" : "old",
         too_new ? "before " + facts.accepted.too_new : "from " + facts.accepted.oldest + " on");
   }

@@ -44,8 +44,7 @@ bool has_own_process_ids() { return false; }
 ProcessId main_process_of(const std::string& /*service*/) {
   throw UsageError(
       "--service asks systemd, which Windows does not have. Name the process with --pid: Task Manager's "
-      "Details "
-      "tab shows its number.");
+      "Details tab shows its number.");
 }
 
 }  // namespace envtune::os

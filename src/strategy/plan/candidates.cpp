@@ -30,8 +30,7 @@ std::vector<Settings> combinations_of(const Settings& given) {
     if (combinations.size() * (alternatives.size() + (may_stay ? 1 : 0)) > most_candidates) {
       throw UsageError(
           fmt::format("these settings make more than {} candidates, which is the limit. try measures every "
-                      "combination; use "
-                      "sweep for one setting at a time, or tune to search.",
+                      "combination; use sweep for one setting at a time, or tune to search.",
                       most_candidates));
     }
     std::vector<Settings> longer;

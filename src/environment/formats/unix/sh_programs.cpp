@@ -14,12 +14,11 @@ std::string_view program_name(std::string_view word) { return word.substr(word.r
 bool is_utility(std::string_view name) {
   return is_among(
       name,
-      ": [ [[ alias autoload bind bindkey cd command complete compgen compopt dirs disown echo false "
-      "hash history kill popd printf pushd pwd set setopt shift shopt test trap true type ulimit umask "
-      "unalias wait zstyle "
-      "apt apt-get awk basename cat chmod chown clear conda cp curl cut date dirname dnf find git grep "
-      "head hostname journalctl ln ls mkdir module mv pkill rm sed sleep sort systemctl tail tar tee "
-      "touch tput tr uname unzip wc wget which xhost yes yum");
+      ": [ [[ alias autoload bind bindkey cd command complete compgen compopt dirs disown echo false hash "
+      "history kill popd printf pushd pwd set setopt shift shopt test trap true type ulimit umask unalias "
+      "wait zstyle apt apt-get awk basename cat chmod chown clear conda cp curl cut date dirname dnf find "
+      "git grep head hostname journalctl ln ls mkdir module mv pkill rm sed sleep sort systemctl tail tar "
+      "tee touch tput tr uname unzip wc wget which xhost yes yum");
 }
 
 bool is_workload_name(std::string_view word) {

@@ -16,8 +16,7 @@ namespace {
 /// None of these passes variables on.
 constexpr std::string_view idle_batch_commands =
     "echo pause cd chdir pushd popd title color cls chcp timeout md mkdir del erase rd rmdir copy move ren "
-    "type "
-    "dir prompt shift ver choice";
+    "type dir prompt shift ver choice";
 
 /// Follows the commands of a batch file from top to bottom, once.
 class BatchRun {
