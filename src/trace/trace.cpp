@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <istream>
+#include <fstream>
 
 #include "os/paths.hpp"
 #include "text/quantity.hpp"
@@ -64,12 +64,15 @@ struct TraceBuilder {
 
 }  // namespace
 
-Trace read_trace_log(std::istream& log, const Environment& launched_with) {
+Trace read_trace_logs(std::span<const std::filesystem::path> logs, const Environment& launched_with) {
   TraceBuilder builder{launched_with.variables.key_comp()};
   std::string head;
   std::string name;
-  while (std::getline(log, head, '\0') && std::getline(log, name, '\0') && !log.eof()) {
-    if (!head.empty()) builder.add(static_cast<Event>(head[0]), head.substr(1), name);
+  for (const auto& file : logs) {
+    std::ifstream log(file, std::ios::binary);
+    while (std::getline(log, head, '\0') && std::getline(log, name, '\0') && !log.eof()) {
+      if (!head.empty()) builder.add(static_cast<Event>(head[0]), head.substr(1), name);
+    }
   }
 
   builder.trace.loaded = !builder.trace.programs.empty() || !builder.watched_pythons.empty();

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 #include <functional>
-#include <iosfwd>
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,6 +54,6 @@ struct Trace {
 };
 
 /// Reads the records that protocol.hpp describes. Skips one that was cut short or is unknown.
-Trace read_trace_log(std::istream& log, const Environment& launched_with);
+Trace read_trace_logs(std::span<const std::filesystem::path> logs, const Environment& launched_with);
 
 }  // namespace envtune

@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-#include <sstream>
 #include <stdexcept>
 
 #include "environment/platform.hpp"
@@ -33,13 +31,10 @@ Setting Tracer::prepended(const std::string& name, const std::string& item) cons
 }
 
 Trace Tracer::read(std::string_view program) const {
-  std::stringstream log;
-  for (const auto& file : os::files_in(folder_.path())) {
-    if (!file.filename().string().starts_with(trace_protocol::log_file)) continue;
-    log << std::ifstream(file, std::ios::binary).rdbuf();
-    log.clear();  // An empty file counts as a failure.
-  }
-  auto trace = read_trace_log(log, environment_);
+  auto logs = os::files_in(folder_.path());
+  std::erase_if(
+      logs, [](const auto& file) { return !file.filename().string().starts_with(trace_protocol::log_file); });
+  auto trace = read_trace_logs(logs, environment_);
   if (auto file = os::find_program(program, environment_)) trace.program_files.insert(std::move(*file));
   trace.lost_records = !os::is_present(folder_.path() / trace_protocol::intact_file);
   trace.misses_compiled_reads = runs_on_windows;

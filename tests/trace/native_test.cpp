@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -174,8 +173,8 @@ TEST_CASE("the library brings no C++ runtime or sanitizer into a program") {
 }
 
 TEST_CASE("a record that is unknown or cut short is skipped") {
-  std::istringstream log("Sp\0\0?x\0A\0\0\0Rlib\0B\0Rlib\0CUT"s);
-  CHECK(read_trace_log(log, {}) == Trace{.loaded = true, .programs = {"p"}, .variables = {{"B", {{"lib"}}}}});
+  CHECK(trace_of_logs({"Sp\0\0?x\0A\0\0\0Rlib\0CUT"s, "Rlib\0B\0Rlib\0CUT"s}) ==
+        Trace{.loaded = true, .programs = {"p"}, .variables = {{"B", {{"lib"}}}}});
 }
 
 TEST_CASE("variables of runtimes that walk environ count as read once the runtime is seen") {

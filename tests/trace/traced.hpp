@@ -30,4 +30,12 @@ inline Traced run_traced(const std::vector<std::string>& argv, const Settings& s
   return {std::move(output), tracer.read(argv.front())};
 }
 
+inline Trace trace_of_logs(const std::vector<std::string>& contents, const Environment& launched_with = {}) {
+  const os::TemporaryDirectory folder;
+  std::vector<std::filesystem::path> logs;
+  for (const auto& content : contents)
+    os::write_file(logs.emplace_back(folder.path() / std::to_string(logs.size())), content);
+  return read_trace_logs(logs, launched_with);
+}
+
 }  // namespace envtune::test

@@ -1,9 +1,8 @@
 // What a trace from Windows means. tests/windows/ makes real ones.
-#include <sstream>
-
 #include "support/built_in.hpp"
 #include "support/catch.hpp"
 #include "trace/pe_constants.hpp"
+#include "trace/traced.hpp"
 #include "trace/was_read.hpp"
 
 namespace envtune::test {
@@ -67,8 +66,8 @@ TEST_CASE("a DLL that is cut short anywhere gives no more than it holds") {
 }
 
 TEST_CASE("a Python that never loaded the hook is noticed, and names ignore case where the launch's do") {
-  std::istringstream log("Y\0004\0Y\0008\0P\0004\0Rpython:a\0NAME\0C\0Name\0"s);
-  const auto trace = read_trace_log(log, Environment::ignoring_case().with({{"name", "1"}}));
+  const auto trace = trace_of_logs({"Y\0004\0Y\0008\0P\0004\0Rpython:a\0NAME\0C\0Name\0"s},
+                                   Environment::ignoring_case().with({{"name", "1"}}));
   CHECK(trace.misses_python_reads);
   CHECK(trace.variables.size() == 1);
   CHECK(trace.variables.at("name") ==
