@@ -7,6 +7,7 @@
 #include "os/files.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 
 namespace envtune {
 namespace {
@@ -132,14 +133,10 @@ std::optional<std::filesystem::path> system32_of(const CheckedEnvironment& envir
   return root ? std::optional(std::filesystem::path(*root) / "System32") : std::nullopt;
 }
 
-bool is_ascii_path(std::string_view path) {
-  return std::ranges::all_of(path, [](unsigned char c) { return c < 0x80; });
-}
-
 std::optional<std::string> sound_temporary_folder(const CheckedEnvironment& environment) {
   for (const auto* name : {"LOCALAPPDATA", "SYSTEMROOT"}) {
     const auto parent = environment.non_empty(name);
-    if (!parent || !is_ascii_path(*parent)) continue;
+    if (!parent || !is_ascii(*parent)) continue;
     const auto folder = std::filesystem::path(*parent) / "Temp";
     if (!os::why_unwritable(folder)) return folder.string();
   }

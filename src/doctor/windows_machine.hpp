@@ -68,9 +68,6 @@ bool is_gpu_software_folder(std::string_view folder);
 /// System32, if the environment tells where Windows is.
 std::optional<std::filesystem::path> system32_of(const CheckedEnvironment& environment);
 
-/// This test holds in UTF-8 and in any code page.
-bool is_ascii_path(std::string_view path);
-
 /// A folder for TEMP that can be written, and has only ASCII in its path.
 std::optional<std::string> sound_temporary_folder(const CheckedEnvironment& environment);
 

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::string_view code_page_variable = "ENVTUNE_CODE_PAGE";
 
-bool is_all_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-}
-
 }  // namespace
 
 std::string batch_lines(std::string_view lines) {
@@ -28,8 +24,7 @@ std::string batch_lines(std::string_view lines) {
 @set "{0}="
 )";
   return boost::replace_all_copy(
-      is_all_ascii(lines) ? std::string(lines) : fmt::format(in_utf8, code_page_variable, lines), "\n",
-      "\r\n");
+      is_ascii(lines) ? std::string(lines) : fmt::format(in_utf8, code_page_variable, lines), "\n", "\r\n");
 }
 
 bool is_code_page_variable(std::string_view name) { return name == code_page_variable; }
@@ -38,7 +33,7 @@ std::string emit_for_file(const Settings& settings, EmitForm form) {
   auto lines = emit(settings, form);
   if (user_shell() == Syntax::sh) return lines;
   if (form == EmitForm::cmd || form == EmitForm::setx) return batch_lines(lines);
-  return form == EmitForm::powershell && !is_all_ascii(lines) ? std::string(utf8_mark) + lines : lines;
+  return form == EmitForm::powershell && !is_ascii(lines) ? std::string(utf8_mark) + lines : lines;
 }
 
 std::string emit_for_pipe(const Settings& settings, EmitForm form) {

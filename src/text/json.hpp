@@ -10,9 +10,8 @@
 
 namespace envtune {
 
-// Bytes that are not UTF-8 become U+FFFD in both.
+/// Bytes that are not UTF-8 become U+FFFD.
 std::string json_line(const Json& value);
-std::string json_document(const Json& value);
 
 /// For text that is empty when unknown.
 Json text_or_null(const std::string& text);

@@ -9,6 +9,8 @@ namespace envtune {
 /// The byte order mark that some Windows editors start a file with.
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
+bool is_ascii(std::string_view text);
+
 /// Whether it starts with the byte order mark of UTF-16, as what Windows PowerShell's > writes does.
 bool is_utf16(std::string_view bytes);
 

@@ -166,7 +166,7 @@ TEST_CASE("a damaged file is refused, or diagnosed in output that is safe") {
     const auto output = diagnosis_text(diagnosis, {});
     REQUIRE(output == valid_utf8(output));
     REQUIRE(output.find_first_of("\x1B\r") == std::string::npos);
-    REQUIRE(Json::accept(json_document(diagnosis_json(diagnosis))));
+    REQUIRE(Json::accept(json_line(diagnosis_json(diagnosis))));
   }
   CHECK(accepted > 300);
 }

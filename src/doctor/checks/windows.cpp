@@ -7,6 +7,7 @@
 #include "doctor/windows_machine.hpp"
 #include "os/files.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 
 namespace envtune {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 void check_ascii_paths(const AsciiPaths& paths, const CheckInput& input, Diagnosis& diagnosis) {
   const auto& environment = input.environment;
   auto names = paths.variables;
-  std::erase_if(names, [&](const auto& name) { return is_ascii_path(environment.get(name).value_or("")); });
+  std::erase_if(names, [&](const auto& name) { return is_ascii(environment.get(name).value_or("")); });
   if (names.empty()) return;
   Fix fix{excerpt(paths.advice), texts_of(paths.commands, excerpt)};
   const bool takes_commands =
@@ -36,7 +37,7 @@ void check_temporary_variables(const CheckInput& input, Diagnosis& diagnosis) {
       !has_windows_toolkit(input))
     return;
   const auto profile = environment.non_empty("USERPROFILE");
-  const bool use_profile = profile && is_ascii_path(*profile) && !environment.holds_list("USERPROFILE");
+  const bool use_profile = profile && is_ascii(*profile) && !environment.holds_list("USERPROFILE");
   const auto folder = use_profile ? *profile + R"(\AppData\Local\Temp)" : R"(C:\Windows\Temp)";
   diagnosis.add(Finding::warning(
       Check::temporary_folder, {"TEMP", "TMP"},
