@@ -113,19 +113,19 @@ Json bisection_json(const Bisection& bisection, const JudgedRun& judged) {
   return json;
 }
 
-Json loss_json(std::optional<double> gain) { return gain ? Json(loss_of(*gain) * 100) : Json(); }
+Json loss_json(const std::optional<double>& gain) { return gain ? Json(loss_of(*gain) * 100) : Json(); }
 
 Json finding_json(const GateFinding& finding, const JudgedRun& judged) {
   const auto settings = finding.candidate != nullptr ? finding.candidate->variation.settings : Settings();
-  const auto gain = finding.metric != nullptr ? finding.metric->gain : std::nullopt;
+  const bool has_gain = finding.metric != nullptr && finding.metric->gain;
+  const auto gain = has_gain ? *finding.metric->gain : Gain{};
   return {{"baseline", finding.candidate == nullptr},
           {"settings", plain_settings_json(settings)},
           {"params", params_json(settings)},
           {"outcome", finding.outcome},
           {"metric", finding.metric != nullptr ? Json(finding.metric->name) : Json()},
-          {"loss", gain ? loss_json(gain->typical) : Json()},
-          {"interval", Json::array({loss_json(gain ? gain->high : std::nullopt),
-                                    loss_json(gain ? gain->low : std::nullopt)})},
+          {"loss", has_gain ? loss_json(gain.typical) : Json()},
+          {"interval", Json::array({loss_json(gain.high), loss_json(gain.low)})},
           {"reason", describe(finding, judged)}};
 }
 
@@ -166,8 +166,8 @@ Json changed_result_json(const std::optional<ChangedResult>& changed) {
 }
 
 Json recheck_json(const Run& run, const BaselineVerdict& baseline) {
-  const auto gain = baseline.metrics.empty() ? std::nullopt : baseline.metrics.front().gain;
-  return {{"baseline_gain", gain ? Json(gain->typical) : Json()},
+  const bool has_gain = !baseline.metrics.empty() && baseline.metrics.front().gain;
+  return {{"baseline_gain", has_gain ? Json(baseline.metrics.front().gain->typical) : Json()},
           {"recheck",
            {{"run", run.earlier->path.string()},
             {"time", run.earlier->segment.started},

@@ -80,7 +80,7 @@ std::string what_goes_wrong(Verdict verdict, std::optional<FailureKind> failure)
 std::string what_goes_wrong(const Culprit& culprit) {
   const auto* incident = std::get_if<Incident>(&culprit.reason);
   if (incident == nullptr) return what_goes_wrong(culprit.verdict, std::nullopt);
-  const auto kind = incident->failure ? std::optional(incident->failure->kind) : std::nullopt;
+  const auto kind = incident->failure ? incident->failure->kind : FailureKind::exit;
   return (incident->certain ? "" : "probably ") + what_goes_wrong(culprit.verdict, kind);
 }
 
