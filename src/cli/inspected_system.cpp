@@ -82,13 +82,18 @@ void inspect_process(InspectedSystem& inspected, const Arguments& arguments) {
   if (!process.is_like_this_one && !inspected.saved) inspected.saved = observe(os::current_environment());
 }
 
-Inventory container_machine(const Inventory& host, const FileEnvironment& container,
-                            const Catalogue& catalogue) {
+Inventory container_machine(Inventory host, const FileEnvironment& container, const Catalogue& catalogue) {
   if (std::ranges::none_of(host.devices, &Device::is_gpu)) {
     note("No GPU is known here. To see what the container gets, add its host's: --inventory FILE");
     return host;
   }
-  const auto inside = within_container(host, checked_as_set(container), catalogue);
+  const auto environment = checked_as_set(container);
+  if (lists_no_gpu(environment, catalogue)) {
+    note(environment.show(catalogue.facts().containers.gpu_list) + " gives the container no NVIDIA GPU.");
+    std::erase_if(host.devices, [](const Device& device) { return device.vendor == Vendor::nvidia; });
+    return host;
+  }
+  const auto inside = within_container(host, environment, catalogue);
   note(inside ? "These are the devices that the container is given, by its own numbers."
               : "The container is given no GPU, or ones that the file does not tell. These are the host's.");
   return inside.value_or(host);

@@ -82,6 +82,13 @@ bool has_several_suspects(const JudgedRun& judged) {
   return run.options.compares_files() && !run.earlier && run.options.given.size() > 1;
 }
 
+Guidance::Step finding_the_cause(const Options& options) {
+  if (reads_output_of_command(options))
+    return {
+        "To find the variable to blame, give envtune bisect the old side as --good, and the new as --bad."};
+  return {"To find the variable to blame, run:", {command_to_bisect(options)}, true};
+}
+
 }  // namespace
 
 bool is_check(const JudgedRun& judged) {
@@ -106,9 +113,7 @@ CheckWords advice_of_check(const JudgedRun& judged) {
   const auto gate = gate_words(judged);
   auto words = gate ? by_gate(*gate, judged.run.earlier.has_value()) : without_gate(judged);
   if (words.kind == GuidanceKind::repair && has_several_suspects(judged))
-    words.steps.push_back(
-        {"To find the variable that is the cause, give the old file to envtune bisect as --good, and the new "
-         "one as --bad."});
+    words.steps.push_back(finding_the_cause(judged.run.options));
   return words;
 }
 

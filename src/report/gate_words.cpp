@@ -71,8 +71,8 @@ std::string about_baseline(const GateFinding& finding, const BaselineVerdict& ba
   if (baseline.changed_result) return "the baseline's " + describe(*baseline.changed_result);
   if (baseline.missed) return "the baseline no longer meets " + printable(baseline.missed->requirement);
   if (finding.metric == nullptr) return "the earlier run has no figure for the baseline";
-  return fmt::format("the baseline's {} {} (now against then, which is no paired measurement)",
-                     printable(finding.metric->name), loss_words(*finding.metric));
+  return fmt::format("against the earlier run, the baseline's {} {}", printable(finding.metric->name),
+                     loss_words(*finding.metric));
 }
 
 std::string about_candidate(const GateFinding& finding) {

@@ -47,6 +47,19 @@ CommandWords redirected_input(const Options& options) {
   return {"--input", options.program.input->string()};
 }
 
+// Those that say how the program is launched, judged and checked.
+CommandWords launching_options(const Options& options) {
+  auto words =
+      split_options(options, {"--minimize",   "--maximize",  "--metric",  "--reduce",     "--check",
+                              "--check-file", "--tolerance", "--margin",  "--warmup",     "--timeout",
+                              "--prepare",    "--input",     "--ok-exit", "--require",    "--readings",
+                              "--stop-after", "--serve",     "--ready",   "--ready-text", "--catalogue"},
+                    {"--no-check", "--ignore-masks"})
+          .named;
+  std::ranges::move(redirected_input(options), std::back_inserter(words));
+  return words;
+}
+
 CommandWords words_for_settings(const Settings& settings, const Program& program) {
   CommandWords words;
   for (const auto& [name, value] : variables_among(settings)) {
@@ -85,19 +98,21 @@ std::string command_to_try(const Run& run, const Settings& settings, std::option
   // A command that is built on try has a baseline of its own, which try would not have.
   if (!options.invocation.empty() && options.invocation.front() != name_of(options.mode))
     return command_to_measure_longer(run, rounds.value_or(1) * (run.plan.candidates.size() + 1));
-  const auto command = split_options(
-      options,
-      {"--minimize", "--maximize",   "--metric",  "--reduce",  "--check",      "--check-file", "--tolerance",
-       "--margin",   "--warmup",     "--timeout", "--prepare", "--input",      "--ok-exit",    "--require",
-       "--readings", "--stop-after", "--serve",   "--ready",   "--ready-text", "--catalogue"},
-      {"--no-check", "--ignore-masks"});
   return envtune_line({{"try"},
                        words_for_settings(settings, options.program),
-                       command.named,
-                       redirected_input(options),
+                       launching_options(options),
                        rounds ? launch_limit(*rounds * per_round) : CommandWords(),
                        {"--"},
                        without_credentials(options.program.words)});
+}
+
+std::string command_to_bisect(const Options& options) {
+  return envtune_line(
+      {{"bisect", "--good", options.sides.good.front().string(), "--bad", options.sides.bad.front().string()},
+       split_options(options, {"--part"}, {}).named,
+       launching_options(options),
+       {"--"},
+       without_credentials(options.program.words)});
 }
 
 std::string line_to_program_folder(const Program& program) {

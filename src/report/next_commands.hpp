@@ -15,6 +15,9 @@ std::string command_to_measure_longer(const Run& run, std::size_t launches);
 /// take that many.
 std::string command_to_try(const Run& run, const Settings& settings, std::optional<std::size_t> rounds);
 
+/// A bisect of the two files that a compare was given.
+std::string command_to_bisect(const Options& options);
+
 /// The line that goes to the program's folder, or a comment that names it.
 std::string line_to_program_folder(const Program& program);
 

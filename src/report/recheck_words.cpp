@@ -67,7 +67,8 @@ std::string about_baseline_now(const BaselineVerdict& baseline) {
     if (metric.has_moved() && (moved == nullptr || metric.movement() > moved->movement())) moved = &metric;
   }
   if (moved != nullptr)
-    return fmt::format("The baseline's {} is {} than then.", printable(moved->name), typical_change(*moved));
+    return fmt::format("The baseline's {} is {} than before.", printable(moved->name),
+                       typical_change(*moved));
   const bool has_bounds =
       std::ranges::any_of(baseline.metrics, [](const MetricVerdict& it) { return it.gain && it.gain->low; });
   const auto* subject = baseline.changed_result ? "the baseline's speed" : "the baseline";
@@ -101,8 +102,8 @@ std::vector<std::string> recheck_remarks(const Run& run) {
   std::vector<std::string> remarks{
       fmt::format("Then is the run of {}, {}.", printable(earlier.segment.started),
                   printable(earlier.path.filename().string())),
-      "The baseline's change is no paired measurement: anything else that the machine did, then or now, is "
-      "in it."};
+      "The two baselines were not measured side by side, so anything else that the machine did, then or now, "
+      "is part of their difference."};
   if (!earlier.winners.empty())
     remarks.back() += " A winner's change is against the baseline of its own run.";
   if (!earlier.restored.empty())
@@ -187,7 +188,7 @@ std::optional<RecheckWords> recheck_words(const JudgedRun& judged) {
     words.answer.insert(0, fmt::format("The baseline's {}. ", describe(*baseline->changed_result)));
   for (const auto& metric : baseline->metrics)
     words.rows.push_back({"baseline", printable(metric.name), format_value(metric.baseline, metric.unit),
-                          value_and_change(metric, " than then")});
+                          value_and_change(metric, " than before")});
   for (std::size_t i = 0; i < winners.size(); ++i)
     add_winner_rows(winners[i], judged.candidates()[i], words.rows);
   words.remarks = recheck_remarks(judged.run);

@@ -46,6 +46,16 @@ TEST_CASE("a gate that cannot work is refused before any launch") {
   CHECK(box.starts() == 0);
 }
 
+TEST_CASE("a compare that fails gives the command that finds the variable to blame") {
+  NEEDS_LINUX("sh");
+  const PlantedBox box(gate_rules);
+  box.write("old.env", "K8=1\n");
+  box.write("new.env", "K2=1\nK9=1\n");
+  const auto said = box.measure("compare old.env new.env --max-loss 5").out;
+  const auto command = said.substr(said.find("envtune bisect --good"));
+  CHECK_THAT(successful(box.bash(command.substr(0, command.find('\n')))).out, mentions("because of K2=1"));
+}
+
 TEST_CASE("compare unsets what the new file drops, and stores no credential or unchanged value") {
   const PlantedBox box(gate_rules);
   constexpr std::string_view shared = "CUDA_CACHE_MAXSIZE=987654321\nBUCKET=private-name\n";

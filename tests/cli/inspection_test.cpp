@@ -57,6 +57,14 @@ TEST_CASE_METHOD(TwoCards, "devices counts a container's mask within the GPUs th
   CHECK_FALSE(shown["devices"][0]["visible_as"].empty());
 }
 
+TEST_CASE_METHOD(TwoCards, "devices shows no card in a container whose list asks for none") {
+  write("start.sh", "docker run --runtime nvidia -e NVIDIA_VISIBLE_DEVICES=void image\n");
+  const auto ran =
+      successful(envtune({"devices", "--inventory", "gpus.txt", "--env-file", "start.sh", "--json"}));
+  CHECK(ran.json()["devices"].empty());
+  CHECK_THAT(ran.err, mentions("NVIDIA_VISIBLE_DEVICES=void gives the container no"));
+}
+
 TEST_CASE_METHOD(TwoCards, "devices refuses a file that its own reader would") {
   write("compose.yaml", "services:\n  a:\n\tenvironment: [A=1]\n");
   const auto ran = envtune({"devices", "--inventory", "gpus.txt", "--env-file", "compose.yaml"});

@@ -171,8 +171,9 @@ TEST_CASE("a recheck measures the winners alone, and the baseline against then")
   auto json = run_json(judge(parse_journal(fake.records, "/run")));
   REQUIRE(json["candidates"].size() == 1);
   CHECK(json["baseline_gain"].get<double>() == Approx(0.5).epsilon(0.02));
-  CHECK_THAT(recheck_words(judged)->answer, mentions("COST=0.5 still helps") && mentions("slower than then"));
-  CHECK_THAT(gate_words(judged)->answer, mentions("failed") && mentions("no paired measurement"));
+  CHECK_THAT(recheck_words(judged)->answer,
+             mentions("COST=0.5 still helps") && mentions("slower than before"));
+  CHECK_THAT(gate_words(judged)->answer, mentions("failed") && mentions("against the earlier run"));
 }
 
 TEST_CASE("without a winner, a recheck measures the baseline alone") {
