@@ -6,6 +6,8 @@ add_subdirectory(tune)
 add_subdirectory(bisect)
 
 if(WIN32)
+  # Without inlining, the names of its sections pass the 10 MB that an object file may hold.
+  target_compile_options(strategy_tests PRIVATE -Og)
   return()
 endif()
 
