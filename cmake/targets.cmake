@@ -27,6 +27,9 @@ if(WIN32)
   target_compile_definitions(envtune_options INTERFACE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX NOGDI)
   # A whole folder in one object file has more sections than the default format can count.
   target_compile_options(envtune_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>")
+  # When it optimises, MinGW's g++ keeps values in registers that its own copy of a template leaves alone. The
+  # linker may choose another file's copy, which overwrites them.
+  target_compile_options(envtune_options INTERFACE "$<$<NOT:$<CONFIG:Debug>>:$<$<COMPILE_LANGUAGE:CXX>:-fno-ipa-ra>>")
   # The limits on nesting are set for the 8 MiB of stack that Linux gives.
   target_link_options(envtune_options INTERFACE LINKER:--stack,8388608)
   # These make the command line and paths UTF-8, in every executable that has these options.
