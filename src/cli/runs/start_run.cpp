@@ -21,6 +21,7 @@
 #include "execute/meters.hpp"
 #include "os/file_system.hpp"
 #include "os/interrupts.hpp"
+#include "os/open_file.hpp"
 #include "report/phrases.hpp"
 #include "report/run_json.hpp"
 #include "report/run_text.hpp"
@@ -61,7 +62,7 @@ void require_usable_files(const std::optional<std::filesystem::path>& out, const
         "--out names the run file, which is JSON Lines, as in run.jsonl. For a report, write: --html {}",
         shell_word(out->filename().string())));
   }
-  if (out && !os::is_present(os::full_path(*out).parent_path())) {
+  if (out && !os::is_stream(*out) && !os::is_present(os::full_path(*out).parent_path())) {
     throw UsageError(fmt::format("the folder of '{}' is missing. Create it, or name another with --out.",
                                  printable(out->string())));
   }
