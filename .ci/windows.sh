@@ -24,6 +24,9 @@ trap 'wineserver --kill || true' EXIT
   { cat build-windows/wine.log && exit 1; }
 
 status=0
-run_tests build-windows --timeout 600 "$@" </dev/null || status=1
+# About one of Wine's processes in 8,000 cannot start, as Linux puts its heap on an address that Windows reserves.
+# shellcheck disable=SC2016  # The inner shell expands it.
+setarch --addr-no-randomize sh -c '. scripts/common.sh && run_tests "$@"' sh build-windows --timeout 600 "$@" </dev/null ||
+  status=1
 .ci/check_skips.sh windows build-windows || status=1
 exit $status
