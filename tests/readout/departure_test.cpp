@@ -157,6 +157,7 @@ TEST_CASE("remarks, settings and figures are no departure") {
                              "CHECK_NAN=1",
                              "The knight killed the dragon.",
                              "ignore_errors=1",
+                             "ERROR: The median and mean for the total time are far apart",
                              "pass: 10 FAIL: 0"});
 }
 

@@ -34,7 +34,7 @@ class LlamaServer(unittest.TestCase):
             check=True,
         )
         run = json.loads(ran.stdout)
-        print(run["answer"])
+        print(run["answer"], run["best"]["reason"], run["culprits"])
         self.assertEqual(run["best"]["params"], {"ub": "256"})
         self.assertGreater(run["best"]["gain"], 1.5)
         self.assertIn("per second", run["objective"].lower())
